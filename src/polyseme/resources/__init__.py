@@ -1,0 +1,1 @@
+"""What the first use fetches into the user's cache: the parser model and WordNet."""

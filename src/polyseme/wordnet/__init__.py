@@ -1,0 +1,1 @@
+"""The sense inventory: WordNet 3.0, its morphology and its similarity measures."""

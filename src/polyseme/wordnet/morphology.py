@@ -1,0 +1,55 @@
+"""From an inflected word to the lemmas that WordNet lists."""
+
+import functools
+import unicodedata
+from collections.abc import Iterator
+
+from polyseme.wordnet.inventory import wordnet
+
+# The rules of morphy(7WN). The first that gives a known word wins, so their order matters:
+# "crosses" is not the plural of "crosse", nor "doses" of "dos", nor "hoping" a form of "hop".
+ENDINGS = {
+    "NOUN": "sses:ss ches:ch shes:sh xes:x s: ses:s zes:z ies:y men:man",
+    "VERB": "s: ies:y es: ed:e ed: ing:e ing:",
+    "ADJ": "er:e est:e er: est:",
+    "ADV": "",
+}
+CONTRACTIONS = {"'s": "be", "'re": "be", "'m": "be", "'ve": "have", "'d": "have"}
+# These only look like the plurals of "specie", "physic" and the rest.
+UNINFLECTED = frozenset({"species", "physics", "aids", "diabetes", "clothes", "data"})
+
+
+def fold(word: str) -> str:
+    """Spell a word or phrase as WordNet's index does: lower case, no accents, `_` for a space."""
+    if not word.isascii():
+        letters = unicodedata.normalize("NFKD", word.replace("\u2019", "'"))
+        word = "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf"))
+    return "_".join(word.lower().split())
+
+
+def stems(form: str, pos: str) -> Iterator[str]:
+    """Yield what the regular endings allow, whether or not WordNet knows it."""
+    for rule in ENDINGS[pos].split():
+        ending, _, replacement = rule.partition(":")
+        if form.endswith(ending) and len(form) > len(ending):
+            yield form.removesuffix(ending) + replacement
+
+
+@functools.lru_cache(maxsize=200_000)
+def lemmas(form: str, pos: str, inflected: bool) -> tuple[str, ...]:
+    """Return the WordNet lemmas of a folded form, the likeliest first.
+
+    `inflected` is the tagger's opinion, which tells the past of "see" from the verb "saw". A plural
+    or a comparative may have an entry of its own too, as "glasses" and "better" do.
+    """
+    inventory = wordnet()
+    itself = (form,) if inventory.has(form, pos) else ()
+    if itself and (not inflected or (form in UNINFLECTED and pos == "NOUN")):
+        return itself
+    if pos == "VERB" and form in CONTRACTIONS:
+        return (CONTRACTIONS[form],)
+    bases = [b for b in inventory.exceptions.get((form, pos), ()) if inventory.has(b, pos)]
+    bases = bases or [stem for stem in stems(form, pos) if inventory.has(stem, pos)][:1]
+    if pos == "VERB" and bases:
+        return tuple(dict.fromkeys(bases))
+    return tuple(dict.fromkeys([*bases, *itself]))
