@@ -1,0 +1,60 @@
+"""The one kind of document that every reader yields and every writer takes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from polyseme.errors import InputError
+from polyseme.text.parse import Tokens
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A target that the input names. `senses` holds its right answers, if it is labelled."""
+
+    start: int
+    end: int
+    lemma: str | None = None
+    pos: str | None = None
+    senses: tuple[str, ...] = ()
+    id: str | None = None
+    is_name: bool = False
+    place: str = field(default="", compare=False)  # "file:line", for messages.
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A text. If `spans` is given, those are its targets; otherwise Polyseme finds them."""
+
+    text: str
+    id: str | int | None = None
+    spans: tuple[Span, ...] | None = None
+    extra: Mapping[str, Any] = field(default_factory=dict)  # A record's other fields.
+    tokens: Tokens | None = field(default=None, repr=False, compare=False)  # If already parsed.
+    conllu: tuple[str, ...] = field(default=(), repr=False)  # The lines that it was read from.
+
+    def __post_init__(self) -> None:
+        for span in self.spans or ():
+            place = f"{span.place}: " if span.place else ""
+            if not 0 <= span.start < span.end <= len(self.text):
+                raise InputError(
+                    f"{place}the span {span.start} to {span.end} is empty or outside the text, "
+                    f"which has {len(self.text)} characters. Offsets count code points from 0."
+                )
+            if span.pos not in (None, *UNIVERSAL_TAGS):
+                raise InputError(
+                    f"{place}{span.pos!r} is not a part of speech. Use NOUN, VERB, ADJ or ADV."
+                )
+
+
+UNIVERSAL_TAGS = tuple(
+    "NOUN VERB ADJ ADV PROPN AUX ADP CCONJ SCONJ DET INTJ NUM PART PRON PUNCT SYM X".split()
+)
+_ABBREVIATIONS = {"N": "NOUN", "V": "VERB", "A": "ADJ", "S": "ADJ", "R": "ADV"}
+_FULL_NAMES = {"ADJECTIVE": "ADJ", "ADVERB": "ADV"}
+
+
+def part_of_speech(name: str | None) -> str | None:
+    """Read a part of speech as people write it: `NOUN`, `noun` or `n`."""
+    name = (name or "").strip().upper()
+    return (_ABBREVIATIONS | _FULL_NAMES).get(name, name) or None

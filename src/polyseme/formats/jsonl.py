@@ -1,0 +1,143 @@
+"""Our JSON Lines record, which serves as output, as input with targets, and as labelled data."""
+
+import dataclasses
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, TextIO
+
+from polyseme.document import Document, Span, part_of_speech
+from polyseme.errors import InputError
+from polyseme.formats.source import Source
+from polyseme.word import Word
+from polyseme.wordnet.inventory import Sense
+
+MAX_NESTING = 100
+# Valid in a JSON string, but they would break a line, an encoder or a terminal.
+_ESCAPED = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]')
+
+
+def read(source: Source) -> Iterator[Document]:
+    for number, line in source.lines():
+        if line.isspace():
+            continue
+        place = f"{source.name}:{number}"
+        try:
+            _check_nesting(line)
+            record = json.loads(line)
+        except ValueError as error:
+            cause = (
+                f"{error.msg}, column {error.pos + 1}"
+                if isinstance(error, json.JSONDecodeError)
+                else error
+            )
+            raise InputError(
+                f"{place}: broken JSON ({cause}). Each line must be one whole object, such as "
+                '{"text": "..."}.'
+            ) from error
+        yield from_record(record, place)
+
+
+def from_record(record: object, place: str) -> Document:
+    if not isinstance(record, dict) or not isinstance(record.get("text"), str):
+        raise InputError(f'{place}: not a record. Write an object whose "text" is a string.')
+    extra = dict(record)
+    text, identifier, words = extra.pop("text"), extra.pop("id", None), extra.pop("words", None)
+    if words is None:
+        return Document(text, identifier, None, extra)
+    if not isinstance(words, list):
+        raise InputError(f'{place}: "words" must be a list of objects with "start" and "end".')
+    spans = tuple(_span(word, place) for word in words)
+    document = Document(text, identifier, spans, extra)
+    for word, span in zip(words, spans, strict=True):
+        if word.get("text") not in (None, found := text[span.start : span.end]):
+            raise InputError(
+                f"{place}: the span {span.start} to {span.end} holds {found!r}, not "
+                f"{word['text']!r}. Mend the offsets, which count code points from 0."
+            )
+    return document
+
+
+def write(
+    tagged: Iterable[tuple[Document, Iterable[Word]]], out: TextIO, alternatives: int
+) -> None:
+    for document, words in tagged:
+        named = {} if document.id is None else {"id": document.id}
+        # The words are written as they come, so that a long text's are never all in memory.
+        out.write(dumps({**named, "text": document.text, **document.extra})[:-1] + ', "words": [')
+        for number, word in enumerate(words):
+            out.write(", " * bool(number) + dumps(word_record(word, alternatives)))
+        out.write("]}\n")
+
+
+def word_record(word: Word, alternatives: int) -> dict[str, Any]:
+    sense = word.sense
+    record: dict[str, Any] = {
+        "start": word.start,
+        "end": word.end,
+        "text": word.text,
+        "lemma": word.lemma,
+        "pos": word.pos,
+        "sense": sense and sense.key,
+        "synset": sense and sense.synset,
+        "supersense": sense and sense.supersense,
+        "definition": sense and sense.definition,
+        "confidence": word.confidence and round(word.confidence, 4),
+        "method": word.method,
+    }
+    if alternatives:
+        record["alternatives"] = [
+            {"sense": other.key, "definition": other.definition, "confidence": round(share, 4)}
+            for other, share in word.ranking[bool(sense) :][:alternatives]
+        ]
+    evidence = plain(word.evidence)
+    optional = {"id": word.id, "reason": word.reason, "evidence": evidence}
+    return record | {name: value for name, value in optional.items() if value}
+
+
+def plain(value: Any) -> Any:
+    """Turn results into what JSON can hold. A sense becomes the fields that it has in a record."""
+    if isinstance(value, Sense):
+        names = "lemma", "pos", "synset", "supersense", "definition", "synonyms", "examples"
+        links = {
+            "hypernyms": [s.key for s in value.hypernyms],
+            "nltk_name": value.nltk_name,
+            "wn_id": value.wn_id,
+        }
+        return {"sense": value.key, **{name: getattr(value, name) for name in names}, **links}
+    if dataclasses.is_dataclass(value):
+        fields = {f.name: plain(getattr(value, f.name)) for f in dataclasses.fields(value)}
+        return fields.pop("sense", {}) | fields
+    return list(map(plain, value)) if isinstance(value, list | tuple) else value
+
+
+def dumps(value: object, indent: int | None = None) -> str:
+    text = json.dumps(value, ensure_ascii=False, indent=indent)
+    return _ESCAPED.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def _span(word: object, place: str) -> Span:
+    if not isinstance(word, dict) or not all(type(word.get(k)) is int for k in ("start", "end")):
+        raise InputError(f'{place}: each of "words" needs whole numbers as "start" and "end".')
+    if not all(isinstance(word.get(name), str | None) for name in ("lemma", "pos", "sense")):
+        raise InputError(f'{place}: a word\'s "lemma", "pos" and "sense" must be strings or null.')
+    sense = (word.get("sense") or "").strip()
+    return Span(
+        word["start"],
+        word["end"],
+        word.get("lemma") or None,
+        part_of_speech(word.get("pos")),
+        (sense,) if sense else (),
+        None if word.get("id") is None else str(word["id"]),
+        place=place,
+    )
+
+
+def _check_nesting(line: str) -> None:
+    depth = 0
+    if line.count("[") + line.count("{") > MAX_NESTING:
+        for match in _STRING_OR_BRACKET.finditer(line):
+            depth += (match[0] in "[{") - (match[0] in "]}")
+            if depth > MAX_NESTING:
+                raise ValueError(f"nested deeper than the limit of {MAX_NESTING}")

@@ -1,0 +1,25 @@
+"""Plain text: a whole file is one document."""
+
+from collections.abc import Iterator
+
+from polyseme.document import Document
+from polyseme.formats.source import Source
+
+PIECE_CHARACTERS = 1_000_000
+
+
+def read(source: Source) -> Iterator[Document]:
+    yield Document(source.text(), source.name)
+
+
+def read_in_pieces(source: Source) -> Iterator[Document]:
+    """Stream a corpus file of any size, cut between paragraphs where it has them."""
+    lines: list[str] = []
+    size = 0
+    for _, line in source.lines():
+        lines.append(line)
+        size += len(line)
+        if size >= PIECE_CHARACTERS * (1 if line.isspace() else 2):
+            yield Document("".join(lines), source.name)
+            lines, size = [], 0
+    yield Document("".join(lines), source.name)

@@ -1,0 +1,52 @@
+"""Aligned columns for a terminal. They hold no markup, so a user's text stays text."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TextIO
+
+from polyseme.document import Document
+from polyseme.word import Word
+
+EVIDENCE_SHOWN = 8
+_WIDTHS = 18, 5, 30, 6
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(value: object) -> str:
+    """Put a value on one line, with its control characters spelled out."""
+    text = " ".join(str(value).split())
+    return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def columns(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    cells = [list(header), *([printable(cell) for cell in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+def write(
+    tagged: Iterable[tuple[Document, Iterable[Word]]], out: TextIO, alternatives: int
+) -> None:
+    for number, (document, words) in enumerate(tagged):
+        if number:
+            out.write(f"\n{printable(number + 1 if document.id is None else document.id)}\n")
+        out.write(_line("word", "pos", "sense", "conf.", "definition"))
+        for word in words:
+            out.writelines(_lines(word, alternatives))
+
+
+def _lines(word: Word, alternatives: int) -> Iterator[str]:
+    if word.sense:
+        confidence = f"{word.confidence:.2f}"
+        yield _line(word.text, word.pos or "-", word.sense, confidence, word.sense.definition or "")
+    else:
+        yield _line(word.text, word.pos or "-", "-", "-", f"({word.reason})")
+    for sense, share in word.ranking[bool(word.sense) :][:alternatives]:
+        yield _line("", "", sense, f"{share:.2f}", sense.definition or "")
+    for item in word.evidence[:EVIDENCE_SHOWN]:
+        weights = f"{item.weight:+.2f} against {item.rival_weight:+.2f}"
+        yield f"    {weights}  {item.kind}: {printable(item.name)}\n"
+
+
+def _line(*cells: object) -> str:
+    return " ".join(map(str.ljust, map(printable, cells), (*_WIDTHS, 0))).rstrip() + "\n"

@@ -1,0 +1,48 @@
+"""Cut a text into the pieces that the parser sees, so that memory does not grow with the text."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from polyseme.arrays import Array
+
+MAX_PASSAGE = 4000
+_PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]|\u2029")
+_CUTS = (re.compile(r"(?s).*[.!?][\"')\u201d\u2019]*\s"), re.compile(r"(?s).*\s"))
+
+# spaCy's tokeniser is quadratic in the length of a run without spaces.
+_CHUNK = re.compile(r"[^\s\x00-\x1f\x7f\u200b\ud800-\udfff]{1,100}")
+_INVISIBLE = re.compile("[\u00ad\u200c-\u200f\u2060\ufeff]")
+_PLAIN = str.maketrans("\u2018\u2019\u02bc\u201c\u201d\u2010\u2011", "'''\"\"--")
+
+
+def passages(text: str) -> Iterator[tuple[int, int]]:
+    """Yield the spans of the paragraphs. A long one is cut after a sentence, or at a space."""
+    start = 0
+    while start < len(text):
+        limit = min(start + MAX_PASSAGE, len(text))
+        if paragraph_break := _PARAGRAPH_BREAK.search(text, start, limit):
+            end = paragraph_break.end()
+        elif limit == len(text):
+            end = limit
+        else:
+            cuts = (cut.match(text, start, limit) for cut in _CUTS)
+            end = next((cut.end() for cut in cuts if cut), limit)
+        if _CHUNK.search(text, start, end):
+            yield start, end
+        start = end
+
+
+def tidy(passage: str) -> str:
+    """Return a passage as the parser was trained to see it: on one line, with plain quotes."""
+    return " ".join(_CHUNK.findall(_INVISIBLE.sub("", passage))).translate(_PLAIN)
+
+
+def tidy_offsets(passage: str) -> Array:
+    """For each character of `tidy(passage)`, return its offset in the passage."""
+    visible = np.delete(np.arange(len(passage)), [m.start() for m in _INVISIBLE.finditer(passage)])
+    offsets: list[int] = []
+    for chunk in _CHUNK.finditer(_INVISIBLE.sub("", passage)):
+        offsets.extend(range(chunk.start(), chunk.end() + 1))
+    return visible[offsets[:-1]]

@@ -1,0 +1,108 @@
+"""Which tokens are content words, and their lemmas."""
+
+import functools
+import re
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from polyseme.arrays import Array
+from polyseme.text.parse import TAG_IDS, TAGS, Parse
+from polyseme.wordnet.inventory import PARTS_OF_SPEECH, wordnet
+from polyseme.wordnet.morphology import fold, lemmas, stems
+
+NONE, NOUN, VERB, ADJ, ADV, NAME = range(6)
+POS_CODES: dict[str | None, int] = {pos: n for n, pos in enumerate(PARTS_OF_SPEECH, NOUN)}
+_POS_OF_TAG = {"NN": "NOUN", "VB": "VERB", "JJ": "ADJ", "RB": "ADV"}
+_INFLECTED = {"NNS", "NNPS", "VBD", "VBG", "VBN", "VBZ", "JJR", "JJS", "RBR", "RBS"}
+# Where WordNet lacks a word in the tagger's part of speech, the tagger is the likelier to be wrong.
+_SECOND_GUESSES = {
+    "NOUN": ("ADJ", "VERB"),
+    "VERB": ("ADJ", "NOUN"),
+    "ADJ": ("VERB", "NOUN", "ADV"),
+    "ADV": ("ADJ",),
+}
+# The tagger calls these nouns or adverbs, and WordNet lists most of them.
+_FUNCTION_WORDS = frozenset(
+    """not n't as no one ones i he it us me his hers its ours yours theirs who whom something
+    anything nothing everything someone anyone everyone somebody anybody nobody everybody none a an
+    the at in of or to s t""".split()
+)
+_WORDLIKE = re.compile(r"[^\W\d_]+(?:['.-][^\W\d_]+)*\.?")
+
+
+class Reading(NamedTuple):
+    """A token's part of speech and WordNet lemmas. `entry` is its name in a thesaurus."""
+
+    pos: str | None = None
+    lemmas: tuple[str, ...] = ()
+    entry: str | None = None
+
+
+@functools.lru_cache(maxsize=300_000)
+def reading(word: str, tag: str, is_modifier: bool = False) -> Reading:
+    form, pos = fold(word), _POS_OF_TAG.get(tag[:2])
+    if pos is None or (form in _FUNCTION_WORDS and not (len(word) > 1 and word.isupper())):
+        return Reading()
+    if is_modifier and tag in ("VBG", "VBN") and wordnet().has(form, "ADJ"):
+        pos = "ADJ"
+    for guess in (pos, *_SECOND_GUESSES[pos]):
+        if found := lemmas(form, guess, tag in _INFLECTED and guess == _POS_OF_TAG[tag[:2]]):
+            return Reading(guess, found, f"{found[0]} {guess}")
+    if not _WORDLIKE.fullmatch(form):
+        return Reading()
+    lemma = next(stems(form, pos), form) if tag == "NNS" else form
+    return Reading(pos, (), f"{lemma} {pos}")
+
+
+@dataclass(frozen=True)
+class Words:
+    """The readings of a parse's tokens: token n has `readings[kinds[n]]` and the code `pos[n]`."""
+
+    readings: list[Reading]
+    kinds: Array
+    pos: Array
+    particles: Array  # The row of each phrasal verb's particle, and otherwise -1.
+
+    @classmethod
+    def of(cls, parse: Parse) -> Self:
+        numbers: dict[str, int] = {}
+        forms = np.array([numbers.setdefault(word, len(numbers)) for word in parse.words], np.int64)
+        words = list(numbers)
+        tags = np.where(parse.labelled("aux", "auxpass"), TAG_IDS["MD"], parse.tags)
+        # The parser sees more than the tagger does: an object is no verb.
+        tags[parse.tagged("VB", "VBP") & parse.labelled("dobj", "pobj", "nsubj")] = TAG_IDS["NN"]
+        codes = (forms * len(TAGS) + tags) * 2 + parse.labelled("amod")
+        distinct, kinds = np.unique(codes, return_inverse=True)
+        readings = [
+            reading(words[code // 2 // len(TAGS)], TAGS[code // 2 % len(TAGS)], code % 2 == 1)
+            for code in distinct.tolist()
+        ]
+        pos = np.array([POS_CODES.get(r.pos, NONE) for r in readings], np.uint8)[kinds]
+
+        capitalised = np.array([word != word.lower() for word in words], bool)[forms]
+        pos[capitalised & parse.tagged("NNP", "NNPS")] = NAME
+        pos[capitalised & parse.tagged("NN", "NNS") & mid_sentence(parse)] = NAME
+
+        particles = np.full(len(parse), -1)
+        is_particle = parse.labelled("prt")
+        pos[is_particle] = NONE
+        for row in np.flatnonzero(is_particle & (pos[parse.heads] == VERB)).tolist():
+            verb = parse.heads[row]
+            phrases = (f"{v}_{parse.words[row].lower()}" for v in readings[kinds[verb]].lemmas)
+            if phrase := next((p for p in phrases if wordnet().has(p, "VERB")), None):
+                kinds[verb], particles[verb] = len(readings), row
+                readings.append(Reading("VERB", (phrase,), f"{phrase} VERB"))
+        return cls(readings, kinds, pos, particles)
+
+    def __getitem__(self, row: int) -> Reading:
+        found: Reading = self.readings[self.kinds[row]]
+        return found
+
+
+def mid_sentence(parse: Parse) -> Array:
+    """Mark the tokens whose capital, if they have one, no position explains."""
+    after_mark = np.roll(parse.tagged("``", "''", ":", ".", "-LRB-", "NFP", "LS"), 1)
+    marks: Array = ~(parse.sentence_starts | after_mark)
+    return marks
