@@ -1,0 +1,1 @@
+"""Learning from raw text: shards, parse, count, reduce, neighbours or clusters, model."""

@@ -1,0 +1,157 @@
+"""Build a model's domain part: how often each sense is used in its corpus, with no labels."""
+
+import functools
+import zipfile
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from polyseme import arrays, store
+from polyseme.arrays import Array, softmax
+from polyseme.building.settings import BuildSettings
+from polyseme.building.workers import Workers
+from polyseme.contents import Contents
+from polyseme.document import Document
+from polyseme.methods.predominant import Predominant
+from polyseme.model import load
+from polyseme.neural.domain import FILE, THESAURUS_COUNT, shrunk
+from polyseme.store import Part
+from polyseme.text.parse import Parse, Tokens
+from polyseme.text.targets import Target
+from polyseme.wordnet.inventory import wordnet
+
+WORDS_PER_SHARD = 100_000
+ROUNDS = 3
+RANKING_TASKS = 4
+MIN_RANKED_FREQUENCY = 20
+EXAMPLE_TOKENS = range(7, 36)
+
+_default_model = functools.cache(load)  # One for each worker process.
+
+
+def build_domain(
+    workers: Workers, parses: Sequence[Path], thesaurus: Part, settings: BuildSettings
+) -> Part:
+    default = store.read_parts(store.DEFAULT_MODEL)
+    version = "".join(default[name].fingerprint for name in ("encoder", "thesaurus"))
+    count = min(len(parses), -(-settings.sample_words // WORDS_PER_SHARD))
+    sample = [parses[(2 * n + 1) * len(parses) // (2 * count)] for n in range(count)]
+    tagged = workers.run("Tagging a sample", tag_sample, [(parse,) for parse in sample], version)
+    jobs = [(dict(thesaurus.files), thesaurus.facts, n) for n in range(RANKING_TASKS)]
+    ranked = workers.run("Ranking senses", rank_senses, jobs, version)
+    (stored,) = workers.run("Estimating senses", estimate_senses, [(tagged, ranked)])
+    (examples,) = workers.run(None, pick_examples, [(tagged,)])
+    # The sentences stay in the work folder: a model holds nobody's text.
+    return Part({FILE: stored}, {"examples": f"{examples.parent.name}/{examples.name}"})
+
+
+def tag_sample(shard: Path, out: Path) -> None:
+    """Keep the general tagger's distribution for each ambiguous word, and its surest examples."""
+    parse = Parse.load(shard)
+    tokens, text = Tokens.written_out(parse), parse.text()
+    edges = np.append(np.flatnonzero(parse.sentence_starts), len(parse))
+    offsets = np.append(tokens.starts, len(text))[edges]
+    rows: dict[str, list[list[float]]] = defaultdict(list)
+    examples: dict[str, tuple[float, str]] = {}
+    for word in _default_model().tag(Document(text, tokens=tokens)):
+        if len(word.ranking) < 2 or not word.sense or not word.confidence:
+            continue
+        shares = dict(word.ranking)
+        for lemma, pos in {(sense.lemma, sense.pos or "") for sense in shares}:
+            senses = wordnet().senses(lemma, pos)
+            rows[f"{lemma} {pos}"].append([shares.get(sense, 0.0) for sense in senses])
+        n = offsets.searchsorted(word.start, "right") - 1
+        best, _ = examples.get(word.sense.key, (0.0, ""))
+        if word.confidence > best and int(edges[n + 1] - edges[n]) in EXAMPLE_TOKENS:
+            examples[word.sense.key] = word.confidence, text[offsets[n] : offsets[n + 1]].strip()
+    entries = sorted(rows)
+    result = {
+        "entries": arrays.pack(entries),
+        "sizes": np.array([np.size(rows[entry]) for entry in entries], np.int64),
+        "shares": np.array(
+            [s for entry in entries for row in rows[entry] for s in row], np.float32
+        ),
+        "keys": arrays.pack(examples),
+        "confidences": np.array([confidence for confidence, _ in examples.values()]),
+        "sentences": arrays.pack(sentence for _, sentence in examples.values()),
+    }
+    arrays.save(out, result)
+
+
+def rank_senses(
+    files: Mapping[str, Path], facts: Mapping[str, object], task: int, out: Path
+) -> None:
+    """Compare equation 11 in this corpus with the same in general text."""
+    general = _default_model().contents
+    contents = Contents({"thesaurus": Part(files, facts)}, general.default)
+    database = contents.database
+    methods = Predominant(contents), Predominant(general)
+    ratios: dict[str, float] = {}
+    frequent = np.flatnonzero(database.frequencies >= MIN_RANKED_FREQUENCY)
+    for number in frequent[task::RANKING_TASKS].tolist():
+        lemma, pos = database.word(number)
+        target = Target(0, 0, lemma, pos, wordnet().senses(lemma, pos))
+        if len(target.senses) < 2:
+            continue
+        here, there = (method.prevalence(target) for method in methods)
+        if here and there:
+            frequency = float(database.frequencies[number])
+            floor = 0.1 / len(target.senses)
+            logs = np.log((here.shares + floor) / (there.shares + floor))
+            logs *= frequency / (frequency + THESAURUS_COUNT)
+            ratios |= zip((sense.key for sense in target.senses), logs.tolist(), strict=True)
+    arrays.save(out, {"keys": arrays.pack(ratios), "log_ratios": np.array(list(ratios.values()))})
+
+
+def estimate_senses(tagged: Sequence[Path], ranked: Sequence[Path], out: Path) -> None:
+    predictions: dict[str, list[Array]] = defaultdict(list)
+    for path in tagged:
+        entries, sizes, shares = arrays.load(path, "entries", "sizes", "shares").values()
+        for entry, flat in zip(
+            arrays.unpack(entries), np.split(shares, np.cumsum(sizes)), strict=False
+        ):
+            predictions[entry].append(flat)
+    counts: dict[str, float] = {}
+    for entry, parts in predictions.items():
+        senses = wordnet().senses(*entry.split())
+        general = softmax(_default_model().contents.encoder.candidates(senses)[1])
+        found = expected_counts(np.concatenate(parts).reshape(-1, len(senses)), general)
+        counts |= zip((sense.key for sense in senses), found.tolist(), strict=True)
+    ratios: dict[str, float] = {}
+    for path in ranked:
+        ratios |= arrays.load_table(path, "keys", "log_ratios")
+    keys = sorted(counts | ratios)
+    columns = {
+        "keys": arrays.pack(keys),
+        "counts": np.array([counts.get(key, 0) for key in keys], np.float32).round(2),
+        "log_ratios": np.array([ratios.get(key, 0) for key in keys], np.float16),
+    }
+    arrays.save(out, columns, zipfile.ZIP_DEFLATED)
+
+
+def expected_counts(predictions: Array, general: Array) -> Array:
+    """Estimate a new prior from predictions made under an old one, by a few rounds of EM.
+
+    A row sums to less than 1 where another lemma had a share, as "glasses" has of "glass".
+    """
+    masses = predictions.sum(axis=1, keepdims=True)
+    counts: Array = predictions.sum(axis=0)
+    for _ in range(ROUNDS - 1):
+        moved = predictions * (shrunk(counts, general) / general)
+        counts = (masses * moved / np.maximum(moved.sum(axis=1, keepdims=True), 1e-30)).sum(axis=0)
+    return counts
+
+
+def pick_examples(tagged: Sequence[Path], out: Path) -> None:
+    found: list[tuple[float, str, str]] = []
+    for path in tagged:
+        confidences, keys, sentences = arrays.load(
+            path, "confidences", "keys", "sentences"
+        ).values()
+        found += zip(
+            confidences.tolist(), arrays.unpack(keys), arrays.unpack(sentences), strict=True
+        )
+    best = {key: sentence for _, key, sentence in sorted(found)}
+    arrays.save(out, {"keys": arrays.pack(best), "sentences": arrays.pack(best.values())})
