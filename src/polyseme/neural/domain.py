@@ -1,0 +1,54 @@
+"""A domain's senses: what its raw text says of each, and how far that moves the general prior."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from polyseme import arrays
+from polyseme.arrays import Array, softmax
+from polyseme.store import Part
+from polyseme.wordnet.inventory import Sense
+
+FILE = "domain.npz"
+PRIOR_COUNT = 20.0  # The general distribution weighs as much as this many uses in the domain.
+THESAURUS_COUNT = 100.0  # With this many uses, the thesaurus has half its full say.
+THESAURUS_WEIGHT = 0.5
+COUNTS_WEIGHT = 1.0
+
+
+@dataclass(frozen=True)
+class Domain:
+    """By sense key: its expected count in the tagged sample, and what the thesaurus adds.
+
+    The latter is the log of its prevalence here over its prevalence in general text, shrunk
+    toward 0 for a word that is rare here.
+    """
+
+    counts: Mapping[str, float]
+    prevalence: Mapping[str, float]
+
+    @classmethod
+    def load(cls, part: Part) -> Self:
+        stored = arrays.load(part.file(FILE))
+        keys = arrays.unpack(stored["keys"])
+        columns = (stored[name].tolist() for name in ("counts", "log_ratios"))
+        return cls(*(dict(zip(keys, column, strict=True)) for column in columns))
+
+    def shifts(self, senses: Sequence[Sense], prior: Array) -> tuple[Array, Array]:
+        """Return what the counts and what the thesaurus add to each sense's score."""
+        counts = np.array([self.counts.get(sense.key, 0.0) for sense in senses])
+        ratios = np.array([self.prevalence.get(sense.key, 0.0) for sense in senses])
+        shifts = np.zeros(len(senses))
+        lemmas = np.array([sense.lemma for sense in senses])
+        for lemma in set(lemmas):
+            general = softmax(prior[lemmas == lemma])
+            shifts[lemmas == lemma] = np.log(shrunk(counts[lemmas == lemma], general) / general)
+        return COUNTS_WEIGHT * shifts, THESAURUS_WEIGHT * ratios
+
+
+def shrunk(counts: Array, general: Array) -> Array:
+    """Estimate a word's sense distribution. Thin evidence leaves it near the general one."""
+    shares: Array = (counts + PRIOR_COUNT * general) / (counts.sum() + PRIOR_COUNT)
+    return shares

@@ -1,0 +1,24 @@
+"""Word pieces, and which of them a span of text covers."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from polyseme.arrays import Array
+
+CLS, SEP = 101, 102  # In BERT's uncased vocabulary.
+_PLAIN = str.maketrans(
+    "\u2018\u2019\u02bc\u201c\u201d\u2010\u2011" + "".join(map(chr, range(0xD800, 0xE000))),
+    "'''\"\"--" + " " * 0x800,
+)
+
+
+def split(tokenizer: Tokenizer, text: str, spans: Sequence[tuple[int, int]]) -> tuple[Array, Array]:
+    """Return the text's piece ids, and the first and past-the-last piece of each span."""
+    encoding = tokenizer.encode(text.translate(_PLAIN), add_special_tokens=False)
+    offsets = np.array(encoding.offsets, np.int64).reshape(-1, 2)
+    starts, ends = np.array(spans, np.int64).reshape(-1, 2).T
+    firsts = np.searchsorted(offsets[:, 1], starts, side="right")
+    lasts = np.searchsorted(offsets[:, 0], ends, side="left")
+    return np.array(encoding.ids, np.int64), np.stack([firsts, lasts], axis=1)

@@ -1,0 +1,1 @@
+"""Training the encoder. This is the only part of Polyseme that needs PyTorch."""
