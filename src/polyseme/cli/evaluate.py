@@ -1,0 +1,79 @@
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Option
+
+import polyseme
+from polyseme.cli import options
+
+
+def evaluate(
+    labelled: options.Labelled,
+    method: options.MethodName = "auto",
+    model: options.ModelPath = None,
+    predictions: Annotated[
+        Path | None, Option(metavar="KEYFILE", help="Score these answers, not a method's.")
+    ] = None,
+    against: Annotated[
+        str | None, Option(metavar="NAME", help="Compare with this method, with paired tests.")
+    ] = None,
+    folds: Annotated[int | None, Option(min=2, help="Train and test in this many folds.")] = None,
+    seed: Annotated[int, Option(min=0, help="For the folds.")] = 0,
+    repeats: Annotated[int, Option(min=1, help="Draw the folds this many times.")] = 1,
+    items: Annotated[
+        Literal["all", "paper"], Option(help="paper: nouns that are neither names nor multiwords.")
+    ] = "all",
+    pos: options.Pos = None,
+    polysemous: Annotated[
+        bool, Option("--polysemous", help="Leave out words that have one sense.")
+    ] = False,
+    min_count: Annotated[int, Option(min=1, help="Leave out words with fewer items.")] = 1,
+    half: Annotated[
+        Literal["dev", "test"] | None, Option(help="Use one fixed half of the documents.")
+    ] = None,
+    raw: Annotated[
+        bool, Option("--raw", help="Make the tagger find its own targets and lemmas.")
+    ] = False,
+    analyse: Annotated[
+        bool, Option("--analyse", help="Break down by relation, polysemy, frequency and PMI.")
+    ] = False,
+    report: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the analysis, with plots, as HTML.")
+    ] = None,
+    input_format: options.InputFormat = None,
+    relabel: options.Relabel = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Score a method against labelled data."""
+    from polyseme.atomic import writing
+    from polyseme.evaluation.report import as_html, as_text
+
+    if report and report.suffix.lower() not in (".html", ".htm"):
+        raise polyseme.InputError(f"{report}: the report is HTML. End its name with .html.")
+    result = polyseme.evaluate(
+        labelled,
+        method,
+        model=polyseme.load(model),
+        predictions=predictions,
+        against=against,
+        folds=folds,
+        seed=seed,
+        repeats=repeats,
+        raw=raw,
+        analyse=analyse or report is not None,
+        format=input_format,
+        relabel=options.relabelling(relabel),
+        progress=True,
+        items=items,
+        pos=pos,
+        polysemous=polysemous,
+        min_count=min_count,
+        half=half,
+    )
+    if as_json:
+        options.print_json(result.to_dict())
+    else:
+        print(as_text(result))
+    if report:
+        with writing(report) as draft:
+            draft.write_text(as_html(result), encoding="utf-8", errors="replace")

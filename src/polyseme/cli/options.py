@@ -1,0 +1,70 @@
+"""The arguments that several commands share, and how they print a report."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from polyseme.errors import InputError
+
+ModelPath = Annotated[
+    Path | None, Option("--model", metavar="DIR", help="A model of your own, not the default.")
+]
+Out = Annotated[Path, Option("--out", metavar="DIR", help="A new folder, or a model to update.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+WordArgument = Annotated[str, Argument(metavar="WORD", show_default=False)]
+Pos = Annotated[str | None, Option("--pos", metavar="POS", help="NOUN, VERB, ADJ or ADV.")]
+Limit = Annotated[int, Option("--limit", min=1, help="How many to show.")]
+MethodName = Annotated[
+    str,
+    Option(
+        "--method",
+        metavar="NAME",
+        help="auto, neural, first-sense, predominant, local-context or clusters. Options follow "
+        "a colon, as in local-context:paper or clusters:window=5,k=300.",
+    ),
+]
+InputFormat = Annotated[
+    str | None,
+    Option(
+        "--input-format",
+        metavar="NAME",
+        help="text, jsonl, csv, conllu, unified, senseval, semcor or ngrams. "
+        "By default a file's name tells.",
+    ),
+]
+Labelled = Annotated[
+    list[Path],
+    Argument(help="JSON Lines, CSV, SemCor, Senseval or unified XML: files, folders or archives."),
+]
+Relabel = Annotated[
+    list[str] | None, Option("--relabel", metavar="OLD=NEW", help="Correct a label. Repeatable.")
+]
+
+
+def relabelling(pairs: list[str] | None) -> dict[str, str]:
+    split = [pair.partition("=") for pair in pairs or ()]
+    if bad := next((parts for parts in split if not all(parts)), None):
+        raise InputError(f"--relabel cannot be {''.join(bad)!r}. Write OLD=NEW.")
+    return {old: new for old, _, new in split}
+
+
+def print_json(value: object) -> None:
+    from polyseme.formats.jsonl import dumps, plain
+
+    print(dumps(plain(value), indent=2))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from polyseme.formats.table import columns
+
+    print(columns(header, rows))
+
+
+def require(found: Sequence[object], word: str, what: str) -> None:
+    if not found:
+        raise InputError(
+            f"this model has no {what} for {word!r}. Check the spelling, or build a model from "
+            "text that uses it often."
+        )

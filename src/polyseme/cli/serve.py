@@ -1,0 +1,30 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+import polyseme
+from polyseme.cli import options
+
+
+def serve(
+    model: options.ModelPath = None,
+    compare: Annotated[
+        Path | None, Option(metavar="DIR", help="Show this model's senses beside the first's.")
+    ] = None,
+    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free one.")] = 8000,
+    allow_host: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Also answer to this host name. Repeatable.")
+    ] = None,
+) -> None:
+    """Serve a JSON API and a page to explore senses."""
+    try:
+        from polyseme.web.server import run
+    except ImportError as error:
+        raise polyseme.ResourceError(
+            "serve needs FastAPI. Install Polyseme's `web` extra."
+        ) from error
+
+    models = [polyseme.load(model), *([polyseme.load(compare)] if compare else [])]
+    run(models, host, port, allow_host or [])

@@ -1,0 +1,36 @@
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+import polyseme
+from polyseme.cli.options import InputFormat, MethodName, ModelPath
+
+
+def tag(
+    files: Annotated[
+        list[Path] | None, Argument(help="Files or folders. By default, standard input.")
+    ] = None,
+    text: Annotated[str | None, Option(help="Tag this text.")] = None,
+    model: ModelPath = None,
+    method: MethodName = "auto",
+    format: Annotated[
+        Literal["table", "jsonl", "key", "conllu", "html"], Option(help="The output format.")
+    ] = "table",
+    input_format: InputFormat = None,
+    threshold: Annotated[
+        float, Option(min=0, max=1, help="Withhold answers that are less sure than this.")
+    ] = 0.0,
+    alternatives: Annotated[int, Option(min=0, help="Also show this many next best senses.")] = 0,
+    explain: Annotated[bool, Option("--explain", help="Show what decided each answer.")] = False,
+) -> None:
+    """Give each word of a text its sense."""
+    from polyseme.formats import WRITERS
+
+    if text is not None and files:
+        raise polyseme.InputError("both --text and files were given. Give one or the other.")
+    documents = polyseme.read(files or "-", input_format) if text is None else [text]
+    tagged = polyseme.load(model).stream(documents, method, threshold=threshold, explain=explain)
+    WRITERS[format](tagged, sys.stdout, alternatives)
+    sys.stdout.flush()  # Here a closed pipe still ends quietly.

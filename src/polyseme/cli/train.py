@@ -1,0 +1,35 @@
+import logging
+from typing import Annotated
+
+from typer import Option
+
+import polyseme
+from polyseme.cli import options
+
+
+def train(
+    labelled: options.Labelled,
+    out: options.Out,
+    method: Annotated[
+        str, Option(metavar="NAME", help="neural or clusters, with any options after a colon.")
+    ] = "neural",
+    model: options.ModelPath = None,
+    input_format: options.InputFormat = None,
+    relabel: options.Relabel = None,
+) -> None:
+    """Learn senses from labelled examples or a glossary.
+
+    The model keeps the examples, so share it only with those who may read them.
+    """
+    trained = polyseme.train(
+        labelled,
+        out,
+        method=method,
+        model=polyseme.load(model),
+        format=input_format,
+        relabel=options.relabelling(relabel),
+        progress=True,
+    )
+    examples = trained.contents.examples
+    counts = len(examples.labelled), len(examples.glossary)
+    logging.getLogger(__name__).info("%s holds %d example(s) and %d definition(s).", out, *counts)

@@ -1,0 +1,39 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+import polyseme
+from polyseme.cli import options
+
+NAME = "train-encoder"
+
+
+def train_encoder(
+    semcor: Annotated[Path, Option(help="SemCor 3.0: its archive or its folder.")],
+    glosses: Annotated[Path, Option(help="The Princeton gloss corpus as unified XML.")],
+    dev: Annotated[Path, Option(help="Labelled data to calibrate on, such as SemEval-2007.")],
+    out: options.Out,
+    work: Annotated[
+        Path | None, Option(metavar="DIR", help="For checkpoints. By default OUT.work.")
+    ] = None,
+    base: Annotated[str | None, Option(help="The pretrained BERT to start from.")] = None,
+    definition_encoder: Annotated[str | None, Option(help="The BERT for definitions.")] = None,
+    epochs: Annotated[int | None, Option(min=1)] = None,
+    seed: Annotated[int, Option(min=0)] = 0,
+    device: Annotated[str | None, Option(help="cpu or cuda. By default a GPU if any.")] = None,
+) -> None:
+    """Train, quantise and calibrate the neural tagger itself.
+
+    If it is stopped, the same command goes on from the last checkpoint.
+    """
+    try:
+        from polyseme.neural.training import pipeline
+    except ImportError as error:
+        raise polyseme.ResourceError(
+            f"{NAME} needs PyTorch. Install Polyseme's `train` extra."
+        ) from error
+
+    given = {"base": base, "definition_encoder": definition_encoder, "epochs": epochs, "seed": seed}
+    recipe = pipeline.Recipe(**{name: value for name, value in given.items() if value})  # type: ignore[arg-type]
+    pipeline.train_encoder(semcor, glosses, dev, out, work, recipe, device)

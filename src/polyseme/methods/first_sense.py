@@ -1,0 +1,28 @@
+"""WordNet's first sense: the baseline."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from polyseme.methods.base import Method, Scores, Term
+from polyseme.text.blocks import Block
+from polyseme.text.targets import Target
+
+
+@dataclass(frozen=True)
+class Settings:
+    pass
+
+
+class FirstSense(Method[Settings]):
+    name = "first-sense"
+    presets = {"default": Settings()}
+
+    def score(self, block: Block, targets: Sequence[Target]) -> list[Scores | None]:
+        return [_by_rank(len(target.senses)) for target in targets]
+
+
+def _by_rank(count: int) -> Scores:
+    weights = 1 / np.arange(1, count + 1)
+    return Scores(weights / weights.sum(), lambda: [Term("prior", "WordNet's order", weights)])

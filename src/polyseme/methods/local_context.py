@@ -1,0 +1,102 @@
+"""Koeling and McCarthy 2008: only the neighbours that fit the word's relations here may vote."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from polyseme.methods import predominant
+from polyseme.methods.base import Method, Scores, Term
+from polyseme.text.blocks import Block
+from polyseme.text.relations import DEPENDENT, HEAD, SYMMETRIC, Role, extract, roles_of
+from polyseme.text.targets import Target
+from polyseme.text.words import POS_CODES
+
+Features = list[tuple[Role, str]]
+
+
+@dataclass(frozen=True)
+class Settings(predominant.Settings):
+    relations: str = "all"  # The groups that are looked up.
+    min_pmi: float = 0.0  # A relation counts if the target's own I is above this,
+    support: int = 6  # or, unless this is 0, if that of so many of its neighbours is.
+    prior: float = 0.2  # Added to every neighbour's MI, which mixes in equation 11.
+    back_off: bool = False  # To nearby words and the proximity thesaurus.
+
+
+class LocalContext(Method[Settings]):
+    name = "local-context"
+    presets = {
+        "default": Settings(),
+        "paper": Settings("core", "jcn", relations="core", support=0, prior=0.0),
+    }
+
+    def score(self, block: Block, targets: Sequence[Target]) -> list[Scores | None]:
+        settings = self.settings
+        ways = [(settings.thesaurus, set(roles_of(settings.relations)))]
+        ways += [("proximity", set(roles_of("proximity")))] * settings.back_off
+        proximity = any(role.relation == "near" for _, roles in ways for role in roles)
+        results = []
+        for target, features in zip(
+            targets, context_features(block, targets, proximity), strict=True
+        ):
+            attempts = (
+                self.vote(
+                    target, [feature for feature in features if feature[0] in roles], thesaurus
+                )
+                for thesaurus, roles in ways
+            )
+            results.append(next(filter(None, attempts), None))
+        return results
+
+    def vote(self, target: Target, features: Features, thesaurus: str) -> Scores | None:
+        """Equation 15: equation 11, with each neighbour weighted by its I in these relations."""
+        ranking = self.contents.ranking(thesaurus, self.settings.similarity)
+        database = ranking.database
+        if not features or not (votes := ranking.votes(target.entry, target.senses)):
+            return None
+        words = np.append(votes.neighbours, database.numbers[target.entry])
+        evidence = []
+        for role, other in features:
+            if other in database.numbers:
+                found = database.pairs(role.relation).look_up(
+                    words, role.side, database.numbers[other]
+                )
+                above = found > self.settings.min_pmi
+                supported = 0 < self.settings.support <= above[:-1].sum()
+                if (above[-1] or supported) and found[:-1].any():
+                    evidence.append((role.describe(other.rpartition(" ")[0]), found[:-1]))
+        if not evidence:
+            return None
+        mi = sum(information for _, information in evidence)
+        prior = self.settings.prior * votes.prevalence()
+        scores = (mi * votes.dss) @ votes.shares + prior
+
+        def terms() -> Iterator[Term]:
+            if self.settings.prior:
+                yield Term("prior", "prevalence", prior)
+            for relation, information in evidence:
+                for n in np.flatnonzero(information):
+                    name = f"{database.word(votes.neighbours[n])[0]}, as {relation}"
+                    yield Term("neighbour", name, information[n] * votes.dss[n] * votes.shares[n])
+
+        return Scores(scores / scores.sum(), terms)
+
+
+def context_features(block: Block, targets: Sequence[Target], proximity: bool) -> list[Features]:
+    """Return the <r, x> of each target. Its own part of speech overrules the tagger's."""
+    tokens, words = block.analyse()
+    pos, heads = words.pos.copy(), []
+    for target in targets:
+        rows = tokens.covering(target.start, target.end)
+        heads.append(tokens.head(rows) if rows else -1)
+        if rows and target.pos in POS_CODES:
+            pos[heads[-1]] = POS_CODES[target.pos]
+    features: dict[int, Features] = defaultdict(list)
+    for relation, above, below in extract(tokens.parse, pos, proximity=proximity):
+        lower_side = HEAD if relation in SYMMETRIC else DEPENDENT
+        for head, dependent in zip(above.tolist(), below.tolist(), strict=True):
+            features[head].append((Role(relation, HEAD), words[dependent].entry or ""))
+            features[dependent].append((Role(relation, lower_side), words[head].entry or ""))
+    return [list(dict.fromkeys(features[head])) for head in heads]

@@ -1,0 +1,38 @@
+"""The sense that a word's neighbours rank first, whatever its context (McCarthy et al. 2004)."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from polyseme.methods.base import Method, Scores, Term
+from polyseme.text.blocks import Block
+from polyseme.text.targets import Target
+
+
+@dataclass(frozen=True)
+class Settings:
+    thesaurus: str = ""  # By default, the model's first.
+    similarity: Literal["jcn", "jcn-corpus", "lesk", "both"] = "both"
+
+
+class Predominant(Method[Settings]):
+    name = "predominant"
+    presets = {"default": Settings(), "paper": Settings("core", "jcn")}
+
+    def score(self, block: Block, targets: Sequence[Target]) -> list[Scores | None]:
+        return [self.prevalence(target) for target in targets]
+
+    def prevalence(self, target: Target) -> Scores | None:
+        ranking = self.contents.ranking(self.settings.thesaurus, self.settings.similarity)
+        votes = ranking.votes(target.entry, target.senses)
+        if votes is None:
+            return None
+
+        def terms() -> Iterator[Term]:
+            for neighbour, dss, shares in zip(
+                votes.neighbours, votes.dss, votes.shares, strict=True
+            ):
+                yield Term("neighbour", ranking.database.word(neighbour)[0], dss * shares)
+
+        scores = votes.prevalence()
+        return Scores(scores / scores.sum(), terms)

@@ -1,0 +1,103 @@
+"""A model, as programs use it."""
+
+import functools
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from polyseme import lookup, store
+from polyseme.clusters.table import Cluster
+from polyseme.contents import Contents
+from polyseme.document import Document
+from polyseme.errors import InputError
+from polyseme.lookup import RankedSense
+from polyseme.methods import methods_for
+from polyseme.tagger import Tagger
+from polyseme.thesaurus.database import Collocate, Neighbour
+from polyseme.word import Word
+
+
+class Model:
+    """Tags text and looks words up. Threads may share one. Get it from `polyseme.load`."""
+
+    def __init__(self, contents: Contents, path: Path | None = None) -> None:
+        self.contents = contents
+        self.path = path
+        self._methods = functools.lru_cache(maxsize=16)(lambda name: methods_for(name, contents))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return load, (self.path,)
+
+    def tag(
+        self,
+        text: str | Document,
+        method: str = "auto",
+        *,
+        threshold: float = 0.0,
+        explain: bool = False,
+    ) -> list[Word]:
+        """Return the words that got a sense, or for a document with spans, one word for each.
+
+        `method` is a name, or a name with options, as in `local-context:paper`. An answer whose
+        confidence is below `threshold` is withheld.
+        """
+        return next(self.tag_many([text], method, threshold=threshold, explain=explain))
+
+    def tag_many(
+        self,
+        texts: Iterable[str | Document],
+        method: str = "auto",
+        *,
+        threshold: float = 0.0,
+        explain: bool = False,
+    ) -> Iterator[list[Word]]:
+        """Tag a stream of texts on several threads, reading only a few ahead."""
+        tagged = self.stream(texts, method, threshold=threshold, explain=explain)
+        return (list(words) for _, words in tagged)
+
+    def stream(
+        self,
+        texts: Iterable[str | Document],
+        method: str = "auto",
+        *,
+        threshold: float = 0.0,
+        explain: bool = False,
+    ) -> Iterator[tuple[Document, Iterator[Word]]]:
+        """Like `tag_many`, but a text's words come lazily. Read them before the next text."""
+        if isinstance(texts, str):
+            raise TypeError("expected an iterable of texts; pass a single text to `tag`")
+        if not 0 <= threshold <= 1:
+            raise InputError(f"the threshold is {threshold}. Use a probability from 0 to 1.")
+        tagger = Tagger(self.contents, self._methods(method), threshold, explain)
+        return tagger.stream(map(_document, texts))
+
+    def senses(self, word: str, pos: str | None = None) -> list[RankedSense]:
+        """Return a word's senses, the most prevalent in this model's corpus first."""
+        return lookup.senses(self.contents, word, pos)
+
+    def similar(
+        self, word: str, pos: str | None = None, thesaurus: str | None = None
+    ) -> list[Neighbour]:
+        """Return a word's thesaurus entry. With no `pos`, its commonest part of speech is meant."""
+        return lookup.similar(self.contents, word, pos, thesaurus)
+
+    def sketch(self, word: str, pos: str | None = None, limit: int = 8) -> list[Collocate]:
+        """Return up to `limit` partners in each of a word's relations, the busiest first."""
+        return lookup.sketch(self.contents, word, pos, limit)
+
+    def cluster(self, phrase: str, limit: int = 15) -> list[Cluster]:
+        """Return a phrase's clusters at each K, with `limit` members of each."""
+        return self.contents.clusters[0].clusters(phrase, limit)
+
+
+def load(path: str | os.PathLike[str] | None = None) -> Model:
+    """Open the default model, or the folder that `build` or `train` wrote."""
+    folder = None if path is None else Path(path)
+    own = store.read_parts(folder.resolve()) if folder else {}
+    return Model(Contents(own, store.read_parts(store.DEFAULT_MODEL)), folder and folder.resolve())
+
+
+def _document(text: object) -> Document:
+    if not isinstance(text, str | Document):
+        raise TypeError(f"expected a str or a Document, not {type(text).__name__}")
+    return Document(text) if isinstance(text, str) else text

@@ -1,0 +1,1 @@
+"""Learning from a user's labelled examples or glossary."""
