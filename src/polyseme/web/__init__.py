@@ -1,0 +1,1 @@
+"""`polyseme serve`: a JSON API, and a page that uses it."""
