@@ -29,8 +29,8 @@ class SenseTagger:
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_model": None}
 
-    @property
-    def model(self) -> "Model":
+    def _open(self) -> "Model":
+        """Wait until it is needed: `from_disk` may yet name another folder."""
         self._model = self._model or polyseme.load(self._path)
         return self._model
 
@@ -39,7 +39,9 @@ class SenseTagger:
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
         docs, ahead = itertools.tee(docs)
-        tagged = self.model.tag_many(map(_document, ahead), self._method, threshold=self._threshold)
+        tagged = self._open().tag_many(
+            map(_document, ahead), self._method, threshold=self._threshold
+        )
         for words, doc in zip(tagged, docs, strict=True):
             _annotate(doc, words)
             yield doc
@@ -48,7 +50,7 @@ class SenseTagger:
         """Copy a user's model in, so that the saved pipeline needs no other folder."""
         from polyseme.store import write_parts
 
-        write_parts(Path(path), self.model.contents.own, keep_others=False)
+        write_parts(Path(path), self._open().contents.own, keep_others=False)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         self._path, self._model = Path(path).resolve(), None

@@ -21,7 +21,7 @@ class Settings:
     k: int = 0  # Use only the K nearest to this, with hard membership. 0: every K, soft.
     lexical: float = 1.0  # The weight of the words and phrases themselves, beside their clusters.
     contrast: float = 2.0  # How much evidence a feature needs that it tells the senses apart.
-    smoothing: float = 0.1
+    smoothing: float = 0.03
 
 
 class Feature(NamedTuple):

@@ -118,20 +118,24 @@ def dumps(value: object, indent: int | None = None) -> str:
 
 
 def _span(word: object, place: str) -> Span:
-    if not isinstance(word, dict) or not all(type(word.get(k)) is int for k in ("start", "end")):
+    if not isinstance(word, dict) or not all(_is_whole(word.get(k)) for k in ("start", "end")):
         raise InputError(f'{place}: each of "words" needs whole numbers as "start" and "end".')
     if not all(isinstance(word.get(name), str | None) for name in ("lemma", "pos", "sense")):
         raise InputError(f'{place}: a word\'s "lemma", "pos" and "sense" must be strings or null.')
     sense = (word.get("sense") or "").strip()
     return Span(
-        word["start"],
-        word["end"],
+        int(word["start"]),
+        int(word["end"]),
         word.get("lemma") or None,
         part_of_speech(word.get("pos")),
         (sense,) if sense else (),
         None if word.get("id") is None else str(word["id"]),
         place=place,
     )
+
+
+def _is_whole(number: object) -> bool:
+    return type(number) is int or (isinstance(number, float) and number.is_integer())
 
 
 def _check_nesting(line: str) -> None:

@@ -43,7 +43,7 @@ def read(source: Source) -> Iterator[tuple[list[str], int]]:
             except (ValueError, IndexError) as error:
                 raise InputError(
                     f"{source.name}:{number}: not an n-gram and its count. Use the layout of Web "
-                    "1T or Google Books, with tabs between the columns."
+                    "1T or Google Books, with tabs between the columns and digits alone in a count."
                 ) from error
 
     for ngram, years in itertools.groupby(counted(), lambda pair: pair[0]):
@@ -56,7 +56,10 @@ def read(source: Source) -> Iterator[tuple[list[str], int]]:
 
 def _count(cells: Sequence[str], by_year: bool) -> int:
     if "," in cells[0]:
-        counts = [int(year.split(",")[1]) for year in cells]
+        years = [year.split(",") for year in cells]
+        if not all(len(year) == 3 and _YEAR.fullmatch(year[0]) for year in years):
+            raise ValueError(cells)  # Such as a count with commas between its thousands.
+        counts = [int(count) for _, count, _ in years]
     else:
         counts = [int(cells[by_year])]
     if min(counts) < 0:

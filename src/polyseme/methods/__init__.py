@@ -18,8 +18,10 @@ METHODS: dict[str, type[Method[Any]]] = {
 
 def methods_for(specification: str, contents: Contents) -> list[Method[Any]]:
     """Return the methods to try in turn for `NAME` or `NAME:OPTIONS`. Only `auto` has several."""
+    trained = contents.examples.method
+    if specification == trained.partition(":")[0]:
+        specification = trained  # With the options that it was trained with.
     if specification == "auto":
-        trained = contents.examples.method
         chosen = [trained] if trained.startswith(Neural.name) else [trained, Neural.name]
         return [method for name in chosen for method in methods_for(name, contents)]
     name, _, options = specification.partition(":")

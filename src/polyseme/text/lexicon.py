@@ -27,6 +27,11 @@ class Lexicon:
         self._lemmas[spelling(lemma)] = lemma
         self.longest = max(self.longest, 1 + 2 * sum(not c.isalnum() for c in lemma))
 
+    def needs_no_pos(self, lemma: str) -> bool:
+        """Tell whether a word has the same senses of the user's in every part of speech."""
+        specific = any((lemma, pos) in self._words for pos in PARTS_OF_SPEECH)
+        return (lemma, None) in self._words and not specific
+
     def senses(self, text: str, pos: str | None) -> tuple[Sense, ...]:
         """Return the user's senses for a word or phrase, which may be inflected."""
         if not self._words:

@@ -13,7 +13,9 @@ _CUTS = (re.compile(r"(?s).*[.!?][\"')\u201d\u2019]*\s"), re.compile(r"(?s).*\s"
 
 # spaCy's tokeniser is quadratic in the length of a run without spaces.
 _CHUNK = re.compile(r"[^\s\x00-\x1f\x7f\u200b\ud800-\udfff]{1,100}")
-_INVISIBLE = re.compile("[\u00ad\u200c-\u200f\u2060\ufeff]")
+_INVISIBLE = re.compile(
+    "[\u00ad\u200c-\u200f\u2060\ufeff]|\x1b\\[[0-9;]*m"
+)  # And terminal colours.
 _PLAIN = str.maketrans("\u2018\u2019\u02bc\u201c\u201d\u2010\u2011", "'''\"\"--")
 
 
@@ -41,7 +43,9 @@ def tidy(passage: str) -> str:
 
 def tidy_offsets(passage: str) -> Array:
     """For each character of `tidy(passage)`, return its offset in the passage."""
-    visible = np.delete(np.arange(len(passage)), [m.start() for m in _INVISIBLE.finditer(passage)])
+    visible = np.delete(
+        np.arange(len(passage)), [n for m in _INVISIBLE.finditer(passage) for n in range(*m.span())]
+    )
     offsets: list[int] = []
     for chunk in _CHUNK.finditer(_INVISIBLE.sub("", passage)):
         offsets.extend(range(chunk.start(), chunk.end() + 1))

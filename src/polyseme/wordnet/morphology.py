@@ -51,5 +51,7 @@ def lemmas(form: str, pos: str, inflected: bool) -> tuple[str, ...]:
     bases = [b for b in inventory.exceptions.get((form, pos), ()) if inventory.has(b, pos)]
     bases = bases or [stem for stem in stems(form, pos) if inventory.has(stem, pos)][:1]
     if pos == "VERB" and bases:
+        if form.endswith(("lled", "lling")) and inventory.has(f"{bases[0]}l", pos):
+            return (f"{bases[0]}l",)  # WordNet's list of exceptions has only "instal".
         return tuple(dict.fromkeys(bases))
     return tuple(dict.fromkeys([*bases, *itself]))

@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 class Recipe:
     base: str = "sentence-transformers/all-MiniLM-L12-v2"
     definition_encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
-    epochs: int = 4
+    epochs: int = 3
     rate: float = 2.5e-4
     batch_pieces: int = 2048
     seed: int = 0
@@ -70,7 +70,7 @@ def accuracy(network: Network, documents: Sequence[Labelled]) -> float:
     network.eval()
     hits = []
     with torch.no_grad(), precision(network.bert.pieces.device):
-        for document in documents:
+        for document in (document for document in documents if document.spans):
             windows = (document.window(n, n + 254) for n in range(0, len(document.pieces), 254))
             hits.append(network(Batch.of([[window] for window in windows if window.spans]))[1])
     return float(torch.cat(hits).float().mean())

@@ -1,0 +1,46 @@
+"""Tagging speed and memory, start-up included, beside spaCy's parse, NLTK's Lesk and pywsd.
+
+    python benchmarks/speed.py DATA [PYTHON]
+
+PYTHON belongs to an environment of its own with pywsd 1.2.5, NLTK and NLTK's data.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from common import POLYSEME, first_words, measure, table, write_corpus
+
+peers = Path(__file__).with_name("peers.py")
+files = list(Path(sys.argv[1], "corpus", "general").glob("wikipedia-*"))
+
+
+def row(name, words, *command):
+    seconds, peak = measure(*command)
+    return name, f"{words:,}", seconds, f"{words / seconds:,.0f}", round(peak)
+
+
+with tempfile.TemporaryDirectory() as scratch:
+    small = write_corpus(Path(scratch, "small.jsonl"), first_words(files, 100_000))
+    line = " ".join(" ".join(first_words(files, 2_000_000)).split())[:10_000_000]
+    Path(scratch, "line.txt").write_text(line, encoding="utf-8")
+    tag = POLYSEME, "tag", "--format", "jsonl"
+    runs = [
+        ("`polyseme --help`", 0, POLYSEME, "--help"),
+        (
+            "Polyseme, one sentence",
+            7,
+            *tag,
+            "--text",
+            "The funding body approved the final report.",
+        ),
+        ("Polyseme", 100_000, *tag, small),
+        ("spaCy's parse alone", 100_000, sys.executable, peers, "spacy", small),
+        *(
+            (name, 100_000, python, peers, name, small)
+            for python in sys.argv[2:]
+            for name in ("nltk", "pywsd")
+        ),
+        ("Polyseme, one line of 10 MB", len(line.split()), *tag, Path(scratch, "line.txt")),
+    ]
+    table(["", "Words", "Seconds", "Words a second", "Peak (MB)"], (row(*run) for run in runs))

@@ -1,0 +1,69 @@
+import json
+import shutil
+import zlib
+
+import pytest
+from conftest import DATA, EXAMPLES, manifest, senses_of
+
+import polyseme
+from polyseme import ModelError, store
+
+
+@pytest.fixture
+def copy(built, tmp_path):
+    return shutil.copytree(built.path, tmp_path / "m")
+
+
+def test_a_model_of_format_1_opens_whole():
+    model = polyseme.load(DATA / "format-1")
+    assert set(model.contents.own) == {"thesaurus", "clusters", "domain", "examples"}
+    assert model.similar("cake")[0].lemma in {"bread", "pie", "biscuit", "tart"}
+    assert model.sketch("chef")[0].relation == "subject of X"
+    assert "pie" in model.cluster("cake", limit=999)[0].members
+    assert model.contents.domain.counts["tart%1:13:00::"] > 0
+    senses = senses_of(model, "A crane spread its wings. I opened a pull request.")
+    assert (senses["crane"], senses["pull request"]) == ("bird", "code-review")
+
+
+def test_a_truncated_file_is_named(copy):
+    (path,) = copy.glob("relations.*")
+    path.write_bytes(path.read_bytes()[:-1])
+    with pytest.raises(ModelError, match=rf"{path.name}.*truncated.*again"):
+        polyseme.load(copy)
+
+
+def test_a_changed_file_is_named(copy):
+    (path,) = copy.glob("domain.*")
+    path.write_bytes(path.read_bytes()[::-1])
+    with pytest.raises(ModelError, match=rf"{path.name}.*damaged"):
+        polyseme.load(copy).tag("The bank.")
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda m: json.dumps(m | {"format": store.FORMAT + 1}), "Upgrade Polyseme"),
+        (lambda m: json.dumps(m)[:50], "manifest is damaged"),
+        (lambda m: "[]", "manifest is damaged"),
+        (lambda m: json.dumps(m).replace('"name": "', '"name": "../'), "manifest is damaged"),
+    ],
+)
+def test_a_bad_manifest_is_neither_opened_nor_overwritten(copy, change, message):
+    (copy / store.MANIFEST).write_text(change(manifest(copy)))
+    with pytest.raises(ModelError, match=rf"polyseme\.json.*{message}"):
+        polyseme.load(copy)
+    with pytest.raises(polyseme.InputError, match="left as it is"):
+        polyseme.train(EXAMPLES / "cranes.csv", copy)
+
+
+def test_a_folder_that_is_no_model(tmp_path):
+    with pytest.raises(ModelError, match="not a model"):
+        polyseme.load(tmp_path)
+
+
+def test_the_default_model_is_within_its_size_budget():
+    budget = {"thesaurus": 35e6, "clusters": 5e6, "encoder": 55e6}
+    for name, part in store.read_parts(store.DEFAULT_MODEL).items():
+        contents = [part.file(file).read_bytes() for file in part.files]
+        assert max(map(len, contents)) < 50e6
+        assert sum(len(zlib.compress(content, 1)) for content in contents) < budget[name]
