@@ -62,14 +62,5 @@ with tempfile.TemporaryDirectory() as scratch:
     table(
         header, (timed_build(f"{n:,}", path, path.with_suffix("")) for n, path in corpora.items())
     )
-    peer, _ = measure(sys.executable, Path(__file__).with_name("peers.py"), "spacy", corpora[10**6])
-    print(f"\nspaCy parses the 1,000,000 words in {peer:.1f} s, in one process.")
-    for name, options in {
-        "default": [],
-        "adapted": ["--model", corpora[10**6].with_suffix("")],
-    }.items():
-        best = min(
-            measure(POLYSEME, "tag", corpora[10**5], "--format", "jsonl", *options)[0]
-            for _ in range(2)
-        )
-        print(f"The {name} model tags the 100,000 words in {best:.1f} s.")
+    peer, _ = measure(sys.executable, Path(__file__).with_name("peers.py"), "spacy", corpora[10**5])
+    print(f"\nspaCy parses the 100,000 words in {peer:.1f} s, in one process.")

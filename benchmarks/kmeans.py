@@ -1,8 +1,8 @@
 """Seconds a round and peak memory of k-means at K = 1,000, beside scikit-learn's.
 
-    python benchmarks/kmeans.py DATA WORK
+    python benchmarks/kmeans.py WORK
 
-WORK is a build's work folder. That of the general corpus already holds the phrase vectors.
+WORK is the work folder of one build from the general corpus, which holds the phrase vectors.
 """
 
 import os
@@ -14,10 +14,8 @@ from pathlib import Path
 from common import measure, table
 from scipy.sparse import vstack
 
-from polyseme import BuildSettings, arrays
+from polyseme import arrays
 from polyseme.building import kmeans
-from polyseme.building.clusters import phrase_vectors
-from polyseme.building.shards import make_shards
 from polyseme.building.workers import Workers, local_executor
 
 K, ROUNDS, BLOCKS = 1000, 3, 8
@@ -68,10 +66,7 @@ if sys.argv[1] == "--run":
     seconds = globals()[system](sorted(Path(folder).glob("*.npz")), int(count))
     Path(folder, "seconds").write_text(str(seconds))
 else:
-    work = Path(sys.argv[2])
-    with local_executor(None) as executor:
-        shards = make_shards(Path(sys.argv[1], "corpus", "general"), None, work)
-        _, blocks = phrase_vectors(Workers(executor, work, True), shards, BuildSettings())
+    blocks = sorted(Path(sys.argv[1], "weigh").glob("*.npz"))
     with tempfile.TemporaryDirectory() as scratch:
         table(
             ["Phrases", "Entries", "System", "Workers", "Seconds a round", "Peak (MB)"],

@@ -3,6 +3,7 @@
 python benchmarks/own_senses.py DATA
 """
 
+import functools
 import random
 import sys
 from collections import defaultdict
@@ -33,6 +34,9 @@ GLOSSARY = {
     "tank%vehicle": "tank%1:06:01::",
 }
 data, model = Path(sys.argv[1]), polyseme.load()
+# Each test sentence is tagged under several classifiers, and need be encoded only once.
+encode = functools.cache(model.contents.encoder.encode)
+model.contents.encoder.encode = lambda text, spans: encode(text, tuple(spans))
 
 
 def mean_over_words(examples, documents, method="neural"):

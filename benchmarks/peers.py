@@ -8,7 +8,7 @@ lines = Path(sys.argv[2]).read_text(encoding="utf-8").splitlines()
 paragraphs = [paragraph for line in lines for paragraph in json.loads(line)["text"].split("\n\n")]
 
 if sys.argv[1] == "spacy":
-    sys.modules["torch"] = None  # As in `polyseme tag`, so that neither pays for importing it.
+    sys.modules["torch"] = None  # `polyseme tag` does not import it either.
     import spacy
 
     from polyseme.resources.parser_model import parser_folder

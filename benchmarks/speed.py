@@ -22,8 +22,6 @@ def row(name, words, *command):
 
 with tempfile.TemporaryDirectory() as scratch:
     small = write_corpus(Path(scratch, "small.jsonl"), first_words(files, 100_000))
-    line = " ".join(" ".join(first_words(files, 2_000_000)).split())[:10_000_000]
-    Path(scratch, "line.txt").write_text(line, encoding="utf-8")
     tag = POLYSEME, "tag", "--format", "jsonl"
     runs = [
         ("`polyseme --help`", 0, POLYSEME, "--help"),
@@ -41,6 +39,5 @@ with tempfile.TemporaryDirectory() as scratch:
             for python in sys.argv[2:]
             for name in ("nltk", "pywsd")
         ),
-        ("Polyseme, one line of 10 MB", len(line.split()), *tag, Path(scratch, "line.txt")),
     ]
     table(["", "Words", "Seconds", "Words a second", "Peak (MB)"], (row(*run) for run in runs))

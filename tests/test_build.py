@@ -15,7 +15,6 @@ from filelock import FileLock
 import polyseme
 from polyseme import BuildSettings, InputError
 from polyseme.building import parsing, shards
-from polyseme.building.domain import expected_counts
 from polyseme.neural.domain import shrunk
 from polyseme.text.parse import Parse
 from polyseme.text.relations import extract
@@ -46,10 +45,9 @@ def test_a_built_model_moves_the_tagger_toward_its_domain(built, model):
 
 def test_thin_evidence_shrinks_to_the_general_distribution():
     general = np.array([0.8, 0.2])
-    few, many = (expected_counts(np.tile([0.3, 0.7], (n, 1)), general) for n in (1, 1000))
-    assert shrunk(few, general)[1] < 0.25 < 0.9 < shrunk(many, general)[1]
-    unmoved = expected_counts(np.tile(general, (1000, 1)), general)
-    assert shrunk(unmoved, general) == pytest.approx(general)
+    few, many = (shrunk(np.array([0.3, 0.7]) * count, general)[1] for count in (1, 1000))
+    assert few < 0.22 and many > 0.67
+    assert shrunk(1000 * general, general) == pytest.approx(general)
 
 
 def test_compare_lists_differences_with_examples(built, model, cli):

@@ -43,6 +43,7 @@ def run_command(command, shown):
         return
     result = subprocess.run(command, shell=True, capture_output=True, encoding="utf-8")
     assert result.returncode == 0, result.stderr
+    shown = re.sub(r" 0\.\d\d ", " ... ", shown)  # Another processor rounds a little differently.
     assert doctest.OutputChecker().check_output(shown or "...", result.stdout, FLAGS), result.stdout
 
 

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from polyseme import arrays, lookup
-from polyseme.arrays import Array, softmax
+from polyseme.arrays import Array
 from polyseme.errors import ModelError
 from polyseme.model import Model
-from polyseme.neural.domain import PRIOR_COUNT
+from polyseme.neural.domain import PRIOR_COUNT, general_shares
 from polyseme.wordnet.compiler import POS_OF_KEY
 from polyseme.wordnet.inventory import Sense, wordnet
 
@@ -74,8 +74,8 @@ def compare(
 def distribution(model: Model, senses: tuple[Sense, ...]) -> Array:
     """Return how often the model expects each sense of a word, before it sees any context."""
     _, prior = model.contents.encoder.candidates(senses)
-    domain = model.contents.domain
-    return softmax(prior + sum(domain.shifts(senses, prior)) if domain else prior)
+    general, domain = general_shares(prior), model.contents.domain
+    return domain.shares(senses, general) if domain else general
 
 
 def _examples(model: Model) -> dict[str, str]:

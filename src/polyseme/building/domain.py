@@ -2,28 +2,26 @@
 
 import functools
 import zipfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from polyseme import arrays, store
-from polyseme.arrays import Array, softmax
 from polyseme.building.settings import BuildSettings
 from polyseme.building.workers import Workers
 from polyseme.contents import Contents
 from polyseme.document import Document
 from polyseme.methods.predominant import Predominant
 from polyseme.model import load
-from polyseme.neural.domain import FILE, THESAURUS_COUNT, shrunk
+from polyseme.neural.domain import FILE, THESAURUS_COUNT
 from polyseme.store import Part
 from polyseme.text.parse import Parse, Tokens
 from polyseme.text.targets import Target
 from polyseme.wordnet.inventory import wordnet
 
 WORDS_PER_SHARD = 100_000
-ROUNDS = 3
 RANKING_TASKS = 4
 MIN_RANKED_FREQUENCY = 20
 EXAMPLE_TOKENS = range(7, 36)
@@ -48,31 +46,25 @@ def build_domain(
 
 
 def tag_sample(shard: Path, out: Path) -> None:
-    """Keep the general tagger's distribution for each ambiguous word, and its surest examples."""
+    """Sum the general tagger's probabilities by sense, and keep its surest examples."""
     parse = Parse.load(shard)
     tokens, text = Tokens.written_out(parse), parse.text()
     edges = np.append(np.flatnonzero(parse.sentence_starts), len(parse))
     offsets = np.append(tokens.starts, len(text))[edges]
-    rows: dict[str, list[list[float]]] = defaultdict(list)
+    counts: dict[str, float] = defaultdict(float)
     examples: dict[str, tuple[float, str]] = {}
     for word in _default_model().tag(Document(text, tokens=tokens)):
         if len(word.ranking) < 2 or not word.sense or not word.confidence:
             continue
-        shares = dict(word.ranking)
-        for lemma, pos in {(sense.lemma, sense.pos or "") for sense in shares}:
-            senses = wordnet().senses(lemma, pos)
-            rows[f"{lemma} {pos}"].append([shares.get(sense, 0.0) for sense in senses])
+        for sense, share in word.ranking:
+            counts[sense.key] += share
         n = offsets.searchsorted(word.start, "right") - 1
         best, _ = examples.get(word.sense.key, (0.0, ""))
         if word.confidence > best and int(edges[n + 1] - edges[n]) in EXAMPLE_TOKENS:
             examples[word.sense.key] = word.confidence, text[offsets[n] : offsets[n + 1]].strip()
-    entries = sorted(rows)
     result = {
-        "entries": arrays.pack(entries),
-        "sizes": np.array([np.size(rows[entry]) for entry in entries], np.int64),
-        "shares": np.array(
-            [s for entry in entries for row in rows[entry] for s in row], np.float32
-        ),
+        "counted": arrays.pack(counts),
+        "counts": np.array(list(counts.values())),
         "keys": arrays.pack(examples),
         "confidences": np.array([confidence for confidence, _ in examples.values()]),
         "sentences": arrays.pack(sentence for _, sentence in examples.values()),
@@ -106,42 +98,19 @@ def rank_senses(
 
 
 def estimate_senses(tagged: Sequence[Path], ranked: Sequence[Path], out: Path) -> None:
-    predictions: dict[str, list[Array]] = defaultdict(list)
+    counts: Counter[str] = Counter()
     for path in tagged:
-        entries, sizes, shares = arrays.load(path, "entries", "sizes", "shares").values()
-        for entry, flat in zip(
-            arrays.unpack(entries), np.split(shares, np.cumsum(sizes)), strict=False
-        ):
-            predictions[entry].append(flat)
-    counts: dict[str, float] = {}
-    for entry, parts in predictions.items():
-        senses = wordnet().senses(*entry.split())
-        general = softmax(_default_model().contents.encoder.candidates(senses)[1])
-        found = expected_counts(np.concatenate(parts).reshape(-1, len(senses)), general)
-        counts |= zip((sense.key for sense in senses), found.tolist(), strict=True)
+        counts.update(arrays.load_table(path, "counted", "counts"))
     ratios: dict[str, float] = {}
     for path in ranked:
         ratios |= arrays.load_table(path, "keys", "log_ratios")
-    keys = sorted(counts | ratios)
+    keys = sorted({*counts, *ratios})
     columns = {
         "keys": arrays.pack(keys),
         "counts": np.array([counts.get(key, 0) for key in keys], np.float32).round(2),
         "log_ratios": np.array([ratios.get(key, 0) for key in keys], np.float16),
     }
     arrays.save(out, columns, zipfile.ZIP_DEFLATED)
-
-
-def expected_counts(predictions: Array, general: Array) -> Array:
-    """Estimate a new prior from predictions made under an old one, by a few rounds of EM.
-
-    A row sums to less than 1 where another lemma had a share, as "glasses" has of "glass".
-    """
-    masses = predictions.sum(axis=1, keepdims=True)
-    counts: Array = predictions.sum(axis=0)
-    for _ in range(ROUNDS - 1):
-        moved = predictions * (shrunk(counts, general) / general)
-        counts = (masses * moved / np.maximum(moved.sum(axis=1, keepdims=True), 1e-30)).sum(axis=0)
-    return counts
 
 
 def pick_examples(tagged: Sequence[Path], out: Path) -> None:

@@ -71,12 +71,19 @@ class _OneLine(logging.Formatter):
         return level + printable(record.getMessage())
 
 
+class WithoutTorch:
+    """spaCy imports PyTorch wherever it is installed, which would double the time to start."""
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        if name == "torch":
+            raise ModuleNotFoundError(name=name)
+
+
 def main() -> None:
     # The tagger has threads of its own, which BLAS's would only get in the way of.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if train_encoder.NAME not in sys.argv[1:2]:
-        # spaCy imports PyTorch wherever it is installed, which would double the time to start.
-        sys.modules.setdefault("torch", None)  # type: ignore[arg-type]
+        sys.meta_path.insert(0, WithoutTorch())
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     # loky takes a build's large arrays for a leak, and restarts the worker, which does no harm.

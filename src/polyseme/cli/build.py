@@ -47,7 +47,7 @@ def build(
         int | None, Option(min=2, help="The most phrases to cluster. By default 220000.")
     ] = None,
     sample_words: Annotated[
-        int | None, Option(min=1, help="Words to tag for the domain. By default 1000000.")
+        int | None, Option(min=1, help="Words to tag for the domain. By default 500000.")
     ] = None,
     seed: Annotated[int, Option(min=0, help="For k-means.")] = 0,
 ) -> None:

@@ -37,7 +37,8 @@ def as_html(report: Report) -> str:
         hits = np.cumsum(credit[np.argsort(-confidence, kind="stable")])
         sizes = np.unique(np.linspace(1, len(hits), 51).astype(int)[1:])
         curve = list(zip(sizes / len(hits), hits[sizes - 1] / sizes, strict=True))
-        bins = [(said, was) for _, said, was in measures.reliability(confidence, credit)]
+        filled = measures.reliability(confidence, credit)
+        bins = [(said, was) for size, said, was in filled if size >= len(credit) / 100]
         parts.append("<h2>Ambiguous words that were answered</h2>")
         parts.append(_plot("coverage, surest first", "precision", curve, diagonal=False))
         parts.append(_plot("confidence", "accuracy", bins, diagonal=True))

@@ -70,7 +70,9 @@ class Neural(Method[Settings]):
     def _word_terms(self, senses: tuple[Sense, ...]) -> tuple[Array, list[Term]]:
         """Return a word's sense vectors, and the terms of its score that no context changes."""
         vectors, prior = self.contents.encoder.candidates(senses)
-        terms = [Term("prior", "frequency in general text", prior)]
+        terms = [
+            Term("prior", "frequency in general text", self.contents.encoder.prior_weight * prior)
+        ]
         if self.settings.domain and (domain := self.contents.domain):
             counts, thesaurus = domain.shifts(senses, prior)
             terms.append(Term("domain", "frequency in the domain", counts))

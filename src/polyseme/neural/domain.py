@@ -12,10 +12,10 @@ from polyseme.store import Part
 from polyseme.wordnet.inventory import Sense
 
 FILE = "domain.npz"
-PRIOR_COUNT = 20.0  # The general distribution weighs as much as this many uses in the domain.
+PRIOR_COUNT = 40.0  # The general distribution weighs as much as this many uses in the domain.
 THESAURUS_COUNT = 100.0  # With this many uses, the thesaurus has half its full say.
-THESAURUS_WEIGHT = 0.5
-COUNTS_WEIGHT = 1.0
+COUNTS_WEIGHT = 0.6  # Below 1, since the sentence itself already tells much of its domain.
+GENERAL_SKEW = 0.8
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,10 @@ class Domain:
         columns = (stored[name].tolist() for name in ("counts", "log_ratios"))
         return cls(*(dict(zip(keys, column, strict=True)) for column in columns))
 
+    def shares(self, senses: Sequence[Sense], general: Array) -> Array:
+        """Return the distribution of one lemma's senses in the domain."""
+        return shrunk(np.array([self.counts.get(sense.key, 0.0) for sense in senses]), general)
+
     def shifts(self, senses: Sequence[Sense], prior: Array) -> tuple[Array, Array]:
         """Return what the counts and what the thesaurus add to each sense's score."""
         counts = np.array([self.counts.get(sense.key, 0.0) for sense in senses])
@@ -43,9 +47,14 @@ class Domain:
         shifts = np.zeros(len(senses))
         lemmas = np.array([sense.lemma for sense in senses])
         for lemma in set(lemmas):
-            general = softmax(prior[lemmas == lemma])
+            general = general_shares(prior[lemmas == lemma])
             shifts[lemmas == lemma] = np.log(shrunk(counts[lemmas == lemma], general) / general)
-        return COUNTS_WEIGHT * shifts, THESAURUS_WEIGHT * ratios
+        return COUNTS_WEIGHT * shifts, ratios
+
+
+def general_shares(log_counts: Array) -> Array:
+    """Return how often the tagger gives each sense in general text: flatter than SemCor."""
+    return softmax(GENERAL_SKEW * log_counts)
 
 
 def shrunk(counts: Array, general: Array) -> Array:

@@ -37,6 +37,8 @@ class Encoder:
         options = onnxruntime.SessionOptions()
         # Each window runs alone on its caller's thread. A result then depends on nothing else.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
+        # The graph is already fused wherever that helps.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         self._session = onnxruntime.InferenceSession(
             part.file("encoder.onnx"), options, providers=["CPUExecutionProvider"]
         )
@@ -44,7 +46,7 @@ class Encoder:
         self._tokenizer = Tokenizer.from_str(settings.decode())
         self.fingerprint = part.fingerprint
         self.scale: float = part.facts["scale"]
-        self._prior_weight: float = part.facts["prior_weight"]
+        self.prior_weight: float = part.facts["prior_weight"]
 
         stored = arrays.load(part.file("senses.npz"))
         self._projection, self._bias = stored["projection"], stored["bias"]
@@ -92,14 +94,14 @@ class Encoder:
         return unit(np.einsum("ij,jk->ik", states, self._projection) + self._bias)
 
     def candidates(self, senses: Sequence[Sense]) -> tuple[Array, Array]:
-        """Return the unit vectors of WordNet senses, and the prior's part of their scores."""
+        """Return the unit vectors of WordNet senses, and the logs of their counts, centred on 0."""
         key = tuple(sense.key for sense in senses)
         if key not in self._words:
             weights: dict[Sense, float] = {}
             for lemma, pos in {(sense.lemma, sense.pos or "") for sense in senses}:
                 word = wordnet().senses(lemma, pos)
                 weights |= dict(zip(word, sense_weights(word, self._counts), strict=True))
-            prior = self._prior_weight * np.log([weights[sense] for sense in senses])
+            prior = np.log([weights[sense] for sense in senses])
             self._words[key] = self._rows[[sense.row for sense in senses]], prior - prior.mean()
         rows, prior = self._words[key]
         return unit(self._vectors[rows].astype(np.float32)), prior

@@ -13,9 +13,8 @@ _CUTS = (re.compile(r"(?s).*[.!?][\"')\u201d\u2019]*\s"), re.compile(r"(?s).*\s"
 
 # spaCy's tokeniser is quadratic in the length of a run without spaces.
 _CHUNK = re.compile(r"[^\s\x00-\x1f\x7f\u200b\ud800-\udfff]{1,100}")
-_INVISIBLE = re.compile(
-    "[\u00ad\u200c-\u200f\u2060\ufeff]|\x1b\\[[0-9;]*m"
-)  # And terminal colours.
+# Soft hyphens, zero-width marks and a terminal's colour codes.
+_INVISIBLE = re.compile("[\u00ad\u200c-\u200f\u2060\ufeff]|\x1b\\[[0-9;]*m")
 _PLAIN = str.maketrans("\u2018\u2019\u02bc\u201c\u201d\u2010\u2011", "'''\"\"--")
 
 

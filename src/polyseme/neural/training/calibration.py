@@ -12,10 +12,7 @@ from polyseme.wordnet.inventory import wordnet
 
 
 def calibrate(encoder: Encoder, data_sets: Sequence[Sequence[Document]]) -> tuple[float, float]:
-    """Return the likeliest scale and prior weight. Each data set weighs the same.
-
-    The encoder's own prior weight must be 1.
-    """
+    """Return the likeliest scale and prior weight. Each data set weighs the same."""
     tables = [_table(encoder, documents) for documents in data_sets]
 
     def loss(weights: Array) -> float:
