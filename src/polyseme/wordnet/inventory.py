@@ -63,7 +63,7 @@ class Sense:
         first = wordnet().first_member(self.row)
         kind = self.synset[-1]
         senses = wordnet().senses(first.lemma, POS_OF_TYPE[kind])
-        # Since NLTK 3.9.2, satellite adjectives are numbered among themselves.
+        # NLTK numbers satellite adjectives among themselves.
         peers = [sense for sense in senses if kind != "s" or "%5" in sense.key]
         return f"{first.lemma}.{kind}.{peers.index(first) + 1:02}"
 
