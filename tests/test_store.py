@@ -21,8 +21,9 @@ def test_a_model_of_format_1_opens_whole():
     assert model.sketch("chef")[0].relation == "subject of X"
     assert "pie" in model.cluster("cake", limit=999)[0].members
     assert model.contents.domain.counts["tart%1:13:00::"] > 0
-    senses = senses_of(model, "A crane spread its wings. I opened a pull request.")
-    assert (senses["crane"], senses["pull request"]) == ("bird", "code-review")
+    assert senses_of(model, "A crane spread its wings.")["crane"] == "bird"
+    assert senses_of(model, "The crane lifted a car.")["crane"] == "machine"
+    assert senses_of(model, "I opened a pull request.")["pull request"] == "code-review"
 
 
 def test_a_truncated_file_is_named(copy):

@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -67,7 +68,7 @@ def test_one_corrected_wordnet_key_leaves_the_other_senses_reachable(tmp_path, m
 
 
 def test_the_tool_s_own_output_trains_it(tmp_path, cli):
-    output = cli("tag", "--text", BIRD, "--format", "jsonl").replace("crane%1:05:00::", "wader")
+    output = re.sub(r"crane%[\d:]+", "wader", cli("tag", "--text", BIRD, "--format", "jsonl"))
     (tmp_path / "a.jsonl").write_text(output)
     cli("train", tmp_path / "a.jsonl", "--out", tmp_path / "m")
     assert senses_of(polyseme.load(tmp_path / "m"), BIRD)["crane"] == "wader"
