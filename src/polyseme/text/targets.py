@@ -74,7 +74,7 @@ def given_target(
     form, pos, is_name = fold(text[span.start : span.end]), span.pos, span.pos == "PROPN"
     found: tuple[str, ...] = ()
     guesses: Iterable[str | None] = ["NOUN" if is_name else pos]
-    if not (span.lemma and pos):
+    if not (span.lemma and (pos or lexicon.needs_no_pos(fold(span.lemma)))):
         tokens, words = analyse()
         if rows := tokens.covering(span.start, span.end):
             head = tokens.head(rows)
