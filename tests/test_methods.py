@@ -79,6 +79,17 @@ def test_wordnet_s_order_of_senses_plays_no_part_in_the_ranking(model):
     assert len({tagger._word("plant", each, tie).sense for each in targets}) == 1
 
 
+def test_keyness_favours_a_sense_whose_definition_has_the_corpus_s_words(built, model):
+    def shares(tagger, method):
+        (word,) = tagger.tag(Document("tart", spans=(Span(0, 4, "tart", "NOUN"),)), method)
+        return {sense.key: share for sense, share in word.ranking}
+
+    plain, keyed = (shares(built, f"predominant:keyness={weight}") for weight in (0, 0.5))
+    pie, prostitute = "tart%1:13:00::", "tart%1:18:00::"
+    assert keyed[pie] / keyed[prostitute] > 1.2 * plain[pie] / plain[prostitute]
+    assert shares(model, "predominant") == shares(model, "predominant:keyness=0")
+
+
 def test_hash_seeds_change_nothing():
     arguments = "tag", "--text", TEXT, "--format", "jsonl", "--alternatives", 99, "--explain"
     first, second = (run(*arguments, env=os.environ | {"PYTHONHASHSEED": s}).stdout for s in "12")

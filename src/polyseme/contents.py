@@ -15,6 +15,7 @@ from polyseme.store import Part
 from polyseme.text.blocks import Reader
 from polyseme.text.parser import Parser
 from polyseme.thesaurus.database import Database
+from polyseme.thesaurus.keyness import Keyness
 from polyseme.training.examples import Examples
 
 if TYPE_CHECKING:
@@ -41,11 +42,19 @@ class Contents:
     def database(self) -> Database:
         return self._once("database", lambda: Database(self.part("thesaurus")))
 
-    def ranking(self, thesaurus: str, similarity: str) -> "Ranking":
+    def ranking(self, thesaurus: str, similarity: str, keyness: float = 0.0) -> "Ranking":
         from polyseme.thesaurus.ranking import Ranking
 
-        key = thesaurus or self.database.thesauri[0], similarity
-        return self._once(key, lambda: Ranking(self.database, *key))
+        name = thesaurus or self.database.thesauri[0]
+
+        def make() -> Ranking:
+            _, *general = self._both("thesaurus")  # None if the corpus is the general one.
+            if not (keyness and general):
+                return Ranking(self.database, name, similarity)
+            typical = Keyness(self.database, Database(general[0]))
+            return Ranking(self.database, name, similarity, (typical, keyness))
+
+        return self._once((name, similarity, keyness), make)
 
     @property
     def reader(self) -> Reader:

@@ -33,12 +33,13 @@ def build_domain(
     workers: Workers, parses: Sequence[Path], thesaurus: Part, settings: BuildSettings
 ) -> Part:
     default = store.read_parts(store.DEFAULT_MODEL)
-    version = "".join(default[name].fingerprint for name in ("encoder", "thesaurus"))
+    encoder, general = (default[name].fingerprint for name in ("encoder", "thesaurus"))
     count = min(len(parses), -(-settings.sample_words // WORDS_PER_SHARD))
     sample = [parses[(2 * n + 1) * len(parses) // (2 * count)] for n in range(count)]
-    tagged = workers.run("Tagging a sample", tag_sample, [(parse,) for parse in sample], version)
+    shards = [(parse,) for parse in sample]
+    tagged = workers.run("Tagging a sample", tag_sample, shards, encoder + general)
     jobs = [(dict(thesaurus.files), thesaurus.facts, n) for n in range(RANKING_TASKS)]
-    ranked = workers.run("Ranking senses", rank_senses, jobs, version)
+    ranked = workers.run("Ranking senses", rank_senses, jobs, general)
     (stored,) = workers.run("Estimating senses", estimate_senses, [(tagged, ranked)])
     (examples,) = workers.run(None, pick_examples, [(tagged,)])
     # The sentences stay in the work folder: a model holds nobody's text.

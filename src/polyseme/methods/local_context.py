@@ -10,8 +10,8 @@ from polyseme.methods import predominant
 from polyseme.methods.base import Method, Scores, Term
 from polyseme.text.blocks import Block
 from polyseme.text.relations import DEPENDENT, HEAD, SYMMETRIC, Role, extract, roles_of
+from polyseme.text.roles import POS_CODES
 from polyseme.text.targets import Target
-from polyseme.text.words import POS_CODES
 
 Features = list[tuple[Role, str]]
 
@@ -29,7 +29,7 @@ class LocalContext(Method[Settings]):
     name = "local-context"
     presets = {
         "default": Settings(),
-        "paper": Settings("core", "jcn", relations="core", support=0, prior=0.0),
+        "paper": Settings("core", "jcn", 0.0, relations="core", support=0, prior=0.0),
     }
 
     def score(self, block: Block, targets: Sequence[Target]) -> list[Scores | None]:
@@ -52,7 +52,7 @@ class LocalContext(Method[Settings]):
 
     def vote(self, target: Target, features: Features, thesaurus: str) -> Scores | None:
         """Equation 15: equation 11, with each neighbour weighted by its I in these relations."""
-        ranking = self.contents.ranking(thesaurus, self.settings.similarity)
+        ranking = self.contents.ranking(thesaurus, self.settings.similarity, self.settings.keyness)
         database = ranking.database
         if not features or not (votes := ranking.votes(target.entry, target.senses)):
             return None

@@ -13,17 +13,19 @@ from polyseme.text.targets import Target
 class Settings:
     thesaurus: str = ""  # By default, the model's first.
     similarity: Literal["jcn", "jcn-corpus", "lesk", "both"] = "both"
+    keyness: float = 0.5  # The weight of how typical of the corpus a neighbour or a definition is.
 
 
 class Predominant(Method[Settings]):
     name = "predominant"
-    presets = {"default": Settings(), "paper": Settings("core", "jcn")}
+    presets = {"default": Settings(), "paper": Settings("core", "jcn", 0.0)}
 
     def score(self, block: Block, targets: Sequence[Target]) -> list[Scores | None]:
         return [self.prevalence(target) for target in targets]
 
     def prevalence(self, target: Target) -> Scores | None:
-        ranking = self.contents.ranking(self.settings.thesaurus, self.settings.similarity)
+        settings = self.settings
+        ranking = self.contents.ranking(settings.thesaurus, settings.similarity, settings.keyness)
         votes = ranking.votes(target.entry, target.senses)
         if votes is None:
             return None

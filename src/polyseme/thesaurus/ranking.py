@@ -7,6 +7,7 @@ import numpy as np
 
 from polyseme.arrays import Array
 from polyseme.thesaurus.database import Database
+from polyseme.thesaurus.keyness import Keyness
 from polyseme.wordnet.inventory import Sense, wordnet
 from polyseme.wordnet.similarity import ExtendedLesk, Jcn, Measure, synset_counts
 
@@ -16,6 +17,7 @@ class Votes:
     """A word's neighbours, their similarity dss, and a row of shares among the senses for each.
 
     The shares are wnss(ws_i, n_j) / sum of wnss(ws_i', n_j), the fraction in equations 11 and 15.
+    Where keyness counts, it scales each neighbour's dss and each sense's column of shares.
     """
 
     neighbours: Array
@@ -31,13 +33,21 @@ class Votes:
 class Ranking:
     """`similarity` is `jcn`, `jcn-corpus`, `lesk`, or `both` for the mean of their shares.
 
-    Adjectives and adverbs have no taxonomy, so they always use Lesk.
+    Adjectives and adverbs have no taxonomy, so they always use Lesk. `keyness` says what is
+    typical of the corpus, and how much that weighs.
     """
 
-    def __init__(self, database: Database, thesaurus: str, similarity: str) -> None:
+    def __init__(
+        self,
+        database: Database,
+        thesaurus: str,
+        similarity: str,
+        keyness: tuple[Keyness, float] | None = None,
+    ) -> None:
         self.database = database
         self._thesaurus = thesaurus
         self._similarity = similarity
+        self._keyness = keyness
         self._cached_votes = functools.lru_cache(maxsize=30_000)(self._votes)
 
     def votes(self, entry: str, senses: tuple[Sense, ...]) -> Votes | None:
@@ -66,6 +76,11 @@ class Ranking:
             shares += wnss / np.maximum(wnss.sum(axis=0), 1e-30) / len(measures)
         if not (voting := shares.any(axis=0)).any():
             return None
+        if self._keyness:
+            keyness, weight = self._keyness
+            entries = (self.database.entries[n] for n in neighbours.tolist())
+            dss = dss * np.exp(weight * np.fromiter(map(keyness.of_entry, entries), float))
+            shares *= np.exp(weight * keyness.of_senses(entry.rpartition(" ")[0], ours))[:, None]
         return Votes(neighbours[known][voting], dss[known][voting], shares[back].T[voting])
 
     @functools.cached_property
