@@ -81,7 +81,7 @@ def test_the_quantised_graph_agrees_with_pytorch(inputs, tmp_path):
 
     network = bert.Bert(str(inputs)).eval()
     export_encoder(network, tmp_path / "a.onnx")
-    pieces = bert.framed(split(bert.load_tokenizer(str(inputs)), "The [SEP] bank closed.", [])[0])
+    pieces = bert.framed(split(bert.load_tokenizer(str(inputs)), "The [SEP] bank closed.")[0])
     (states,) = onnxruntime.InferenceSession(tmp_path / "a.onnx").run(None, {"pieces": pieces})
     assert list(pieces).count(bert.SEP) == 1
     np.testing.assert_allclose(states[0], network([pieces[None]]).detach(), atol=0.1)

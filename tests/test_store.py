@@ -6,7 +6,7 @@ import pytest
 from conftest import DATA, EXAMPLES, manifest, senses_of
 
 import polyseme
-from polyseme import ModelError, store
+from polyseme import ModelError, arrays, store
 
 
 @pytest.fixture
@@ -24,6 +24,16 @@ def test_a_model_of_format_1_opens_whole():
     assert senses_of(model, "A crane spread its wings.")["crane"] == "bird"
     assert senses_of(model, "The crane lifted a car.")["crane"] == "machine"
     assert senses_of(model, "I opened a pull request.")["pull request"] == "code-review"
+
+
+def test_an_encoder_without_roles_leaves_the_targets_to_the_parser(model, tmp_path):
+    part = model.contents.part("encoder")
+    stored = arrays.load(part.file("senses.npz"))
+    arrays.save(tmp_path / "senses.npz", {k: v for k, v in stored.items() if "roles" not in k})
+    files = {**part.files, "senses.npz": tmp_path / "senses.npz"}
+    store.write_parts(tmp_path / "old", {"encoder": store.Part(files, part.facts)})
+    words = polyseme.load(tmp_path / "old").tag("Three funding bodies met.")
+    assert [word.lemma for word in words] == ["funding", "body", "meet"]
 
 
 def test_a_truncated_file_is_named(copy):

@@ -65,7 +65,9 @@ class Tagger:
 
     def words(self, block: Block) -> list[Word]:
         learns = any(method.learns for method in self.methods)
-        targets = block.targets(self.contents.examples.lexicon if learns else Lexicon())
+        # The last method answers whatever the others leave, so it has the say on targets.
+        roles = self.methods[-1].roles(block) if block.spans is None else None
+        targets = block.targets(self.contents.examples.lexicon if learns else Lexicon(), roles)
         answers: dict[int, tuple[str, Scores]] = {}
         for method in self.methods:
             if rest := [n for n, t in enumerate(targets) if t.senses and n not in answers]:

@@ -12,7 +12,8 @@ from polyseme.arrays import Array
 from polyseme.text.casing import is_common
 from polyseme.text.parse import Parse
 from polyseme.text.relations import GRAMMATICAL, SYMMETRIC, extract
-from polyseme.text.words import NAME, NONE, Words, mid_sentence
+from polyseme.text.roles import NAME, NONE
+from polyseme.text.words import Words, mid_sentence
 from polyseme.thesaurus.information import Pairs
 
 MIN_OCCURRENCES = 3  # A rarer word is almost always a misprint.

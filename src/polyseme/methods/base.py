@@ -51,6 +51,10 @@ class Method(ABC, Generic[Settings]):
                     f"{self.name} has no preset {name!r}. Use {', '.join(self.presets)}."
                 )
 
+    def roles(self, block: Block) -> Array | None:
+        """Help to find the targets of raw text, with each token's log probability of each role."""
+        return None
+
     @abstractmethod
     def score(self, block: Block, targets: Sequence[Target]) -> list[Scores | None]:
         """Score each target's senses, or abstain with None. Every target has some."""

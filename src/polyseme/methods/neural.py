@@ -16,7 +16,7 @@ from polyseme.text.targets import Target
 from polyseme.wordnet.inventory import Sense
 
 if TYPE_CHECKING:
-    from polyseme.neural.encoder import Encoded
+    from polyseme.neural.states import Encoded
 
 # A labelled WordNet sense gains this much in an identical context, and nothing below the cosine.
 EXAMPLE_WEIGHT, EXAMPLE_COSINE = 12.0, 0.7
@@ -39,14 +39,23 @@ class Neural(Method[Settings]):
         self._word = functools.lru_cache(maxsize=8000)(self._word_terms)
         self._examples = functools.lru_cache(maxsize=2000)(self._encode_examples)
 
+    def roles(self, block: Block) -> Array | None:
+        tokens, _ = block.analyse()
+        if not len(tokens.starts) or not (encoder := self.contents.encoder).knows_roles:
+            return None
+        states = encoder.read(block.document.text, [(block.start, block.end)])
+        block.notes[self.name] = states
+        return encoder.roles(states.of_first_pieces(np.stack([tokens.starts, tokens.ends], 1)))
+
     def score(self, block: Block, targets: Sequence[Target]) -> list[Scores | None]:
+        states = block.notes.pop(self.name, None)
         results: list[Scores | None] = [_CERTAIN] * len(targets)
         ambiguous = [n for n, target in enumerate(targets) if len(target.senses) > 1]
         if not ambiguous:
             return results
         encoder = self.contents.encoder
         spans = [(targets[n].start, targets[n].end) for n in ambiguous]
-        encoded = encoder.encode(block.document.text, spans)
+        encoded = (states or encoder.read(block.document.text, spans)).of(spans)
         vectors = encoder.project(encoded.words)
         features = self._features(encoded) if self.contents.examples else vectors
         for n, vector, own in zip(ambiguous, vectors, features, strict=True):

@@ -3,29 +3,21 @@
 import lzma
 import os
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from tokenizers import Tokenizer
 
 from polyseme import arrays
 from polyseme.arrays import Array, unit
-from polyseme.neural.pieces import CLS, SEP, split
+from polyseme.neural.pieces import CLS, SEP, covered, split
 from polyseme.neural.prior import sense_weights
+from polyseme.neural.states import Encoded, States
 from polyseme.store import Part
 from polyseme.wordnet.inventory import Sense, wordnet
 
 WINDOW = 254  # Pieces.
 OVERLAP = 64
-TOPIC = 32  # Pieces on each side of a word.
 CONTEXT_CHARACTERS = 600  # Read on each side of the outermost targets.
-
-
-class Encoded(NamedTuple):
-    """For each span: its mean state, and the mean state of the text around it."""
-
-    words: Array
-    topics: Array
 
 
 class Encoder:
@@ -50,6 +42,8 @@ class Encoder:
 
         stored = arrays.load(part.file("senses.npz"))
         self._projection, self._bias = stored["projection"], stored["bias"]
+        # An encoder stored by release 0.1.0 has none, and leaves the targets to the parser.
+        self._roles = (stored["roles"], stored["roles_bias"]) if "roles" in stored else None
         self._vectors = stored["vectors"]  # Row 0 is zero, for synsets that never compete.
         self._rows = np.cumsum(stored["has_vector"]) * stored["has_vector"]
         self._counts = dict(
@@ -57,18 +51,25 @@ class Encoder:
         )
         self._words: dict[tuple[str, ...], tuple[Array, Array]] = {}
 
+    @property
+    def knows_roles(self) -> bool:
+        return self._roles is not None
+
     def encode(self, text: str, spans: Sequence[tuple[int, int]]) -> Encoded:
+        return self.read(text, spans).of(spans)
+
+    def read(self, text: str, spans: Sequence[tuple[int, int]]) -> States:
+        """Run the windows that hold any part of these spans."""
         start = max(min(a for a, _ in spans) - CONTEXT_CHARACTERS, 0)
         end = max(b for _, b in spans) + CONTEXT_CHARACTERS
-        pieces, ranges = split(
-            self._tokenizer, text[start:end], [(a - start, b - start) for a, b in spans]
-        )
-        needed = np.zeros(len(pieces) + 1, bool)
-        for first, last in ranges.tolist():
+        pieces, offsets = split(self._tokenizer, text[start:end])
+        offsets += start
+        needed = np.zeros(len(pieces), bool)
+        for first, last in covered(offsets, spans).tolist():
             needed[first:last] = True
 
         # Where windows overlap, a piece takes more from the one in which it has more context.
-        sums = np.zeros((len(pieces) + 1, len(self._projection)), np.float32)
+        sums = np.zeros((len(pieces), len(self._projection)), np.float32)
         weights = np.full(len(sums), 1e-9, np.float32)
         for first, last in windows(len(pieces)):
             if needed[first:last].any():
@@ -77,16 +78,15 @@ class Encoder:
                 inward = np.minimum(np.arange(1, last - first + 1), np.arange(last - first, 0, -1))
                 sums[first:last] += states[0, 1:-1] * inward[:, None]
                 weights[first:last] += inward
-        totals = np.cumsum(
-            np.vstack([sums[-1:], sums / weights[:, None]]), axis=0, dtype=np.float64
-        )
+        return States(offsets, sums / weights[:, None])
 
-        def means(firsts: Array, lasts: Array) -> Array:
-            mean: Array = (totals[lasts] - totals[firsts]) / np.maximum(lasts - firsts, 1)[:, None]
-            return mean.astype(np.float32)
-
-        around = (ranges + np.array([-TOPIC, TOPIC])).clip(0, len(pieces))
-        return Encoded(means(*ranges.T), means(*around.T))
+    def roles(self, states: Array) -> Array:
+        """Return the log probability of each role, for the states of tokens' first pieces."""
+        assert self._roles is not None
+        weights, bias = self._roles
+        scores = np.einsum("ij,jk->ik", states, weights) + bias
+        logs: Array = scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
+        return logs
 
     def project(self, states: Array) -> Array:
         """Carry words' states into the space of the senses."""

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from polyseme import arrays
-from polyseme.neural.encoder import Encoded, Encoder
+from polyseme.neural.encoder import Encoder
+from polyseme.neural.states import Encoded
 from polyseme.progress import bar
 from polyseme.store import Part
 from polyseme.text.blocks import BLOCK_CHARACTERS

@@ -14,11 +14,15 @@ _PLAIN = str.maketrans(
 )
 
 
-def split(tokenizer: Tokenizer, text: str, spans: Sequence[tuple[int, int]]) -> tuple[Array, Array]:
-    """Return the text's piece ids, and the first and past-the-last piece of each span."""
+def split(tokenizer: Tokenizer, text: str) -> tuple[Array, Array]:
+    """Return the text's piece ids, and where each piece starts and ends."""
     encoding = tokenizer.encode(text.translate(_PLAIN), add_special_tokens=False)
-    offsets = np.array(encoding.offsets, np.int64).reshape(-1, 2)
+    return np.array(encoding.ids, np.int64), np.array(encoding.offsets, np.int64).reshape(-1, 2)
+
+
+def covered(offsets: Array, spans: Sequence[tuple[int, int]] | Array) -> Array:
+    """Return the first and the past-the-last piece of each span."""
     starts, ends = np.array(spans, np.int64).reshape(-1, 2).T
     firsts = np.searchsorted(offsets[:, 1], starts, side="right")
     lasts = np.searchsorted(offsets[:, 0], ends, side="left")
-    return np.array(encoding.ids, np.int64), np.stack([firsts, lasts], axis=1)
+    return np.stack([firsts, lasts], axis=1)

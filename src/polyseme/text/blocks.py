@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
+from polyseme.arrays import Array
 from polyseme.document import Document, Span
 from polyseme.text.casing import truecase
 from polyseme.text.lexicon import Lexicon
@@ -35,12 +37,14 @@ class Block:
     end: int
     spans: list[Span] | None
     reader: Reader
+    # What a method worked out for `roles` and needs again for `score`, under the method's name.
+    notes: dict[str, Any] = field(default_factory=dict, init=False)
     _analysis: tuple[Tokens, Words] | None = field(default=None, init=False)
 
-    def targets(self, lexicon: Lexicon) -> list[Target]:
+    def targets(self, lexicon: Lexicon, roles: Array | None = None) -> list[Target]:
         text = self.document.text
         if self.spans is None:
-            return find_targets(text, *self.analyse(), lexicon, self.reader.idioms)
+            return find_targets(text, *self.analyse(), lexicon, self.reader.idioms, roles)
         return [given_target(text, span, self.analyse, lexicon) for span in self.spans]
 
     def analyse(self) -> tuple[Tokens, Words]:

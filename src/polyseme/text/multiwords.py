@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from polyseme.text.parse import LABELS, TAGS, Tokens
-from polyseme.text.words import NAME, Words
+from polyseme.text.roles import NAME
+from polyseme.text.words import Words
 from polyseme.wordnet.inventory import PARTS_OF_SPEECH, wordnet
 from polyseme.wordnet.morphology import fold
 

@@ -8,7 +8,7 @@ import numpy as np
 from polyseme.arrays import Array
 from polyseme.errors import InputError
 from polyseme.text.parse import Parse
-from polyseme.text.words import ADJ, ADV, NAME, NONE, NOUN, VERB
+from polyseme.text.roles import ADJ, ADV, NAME, NONE, NOUN, VERB
 
 PREPOSITIONS = tuple(
     """about across after against along among around as at before behind between by during for

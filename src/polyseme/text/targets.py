@@ -3,11 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
+from polyseme.arrays import Array
 from polyseme.document import Span
 from polyseme.text import multiwords
 from polyseme.text.lexicon import Lexicon
 from polyseme.text.parse import LABEL_IDS, Tokens
-from polyseme.text.words import NAME, NONE, Words
+from polyseme.text.revision import is_one_word, revised
+from polyseme.text.roles import NAME, NONE
+from polyseme.text.words import Words
 from polyseme.wordnet.inventory import PARTS_OF_SPEECH, Sense, wordnet
 from polyseme.wordnet.morphology import fold, lemmas
 
@@ -31,12 +34,20 @@ class Target:
 
 
 def find_targets(
-    text: str, tokens: Tokens, words: Words, lexicon: Lexicon, idioms: Mapping[str, bool]
+    text: str,
+    tokens: Tokens,
+    words: Words,
+    lexicon: Lexicon,
+    idioms: Mapping[str, bool],
+    roles: Array | None,
 ) -> list[Target]:
     """Find the targets of running text. A user's words come first, then the longest multiword.
 
     `idioms` says, for the multiwords that labelled text has shown, if they are usually one word.
+    `roles` is the encoder's view of the tokens, if the method has one.
     """
+    if roles is not None:
+        words = revised(tokens.parse, words, roles)
     starts, ends = tokens.starts.tolist(), tokens.ends.tolist()
     taken = [False] * len(starts)
     targets = []
@@ -57,7 +68,7 @@ def find_targets(
     for row in range(len(starts)):
         if taken[row]:
             continue
-        for rows, lemma, pos in _readings(tokens, words, row, idioms):
+        for rows, lemma, pos in _readings(tokens, words, row, idioms, roles):
             senses = candidates(lemma, pos)
             if words.pos[tokens.head(rows)] == NAME:
                 senses = _name_senses(senses, tokens, words, rows)
@@ -113,11 +124,12 @@ def candidates(forms: tuple[str, ...], pos: str) -> tuple[Sense, ...]:
 
 
 def _readings(
-    tokens: Tokens, words: Words, row: int, idioms: Mapping[str, bool]
+    tokens: Tokens, words: Words, row: int, idioms: Mapping[str, bool], roles: Array | None
 ) -> Iterator[tuple[range, tuple[str, ...], str]]:
     for multiword in multiwords.matches(tokens, words, row):
         usual = idioms.get(multiword.entry, not multiwords.is_doubtful(tokens, multiword))
-        if usual and multiwords.fits(tokens, words, multiword):
+        by_parse = usual and multiwords.fits(tokens, words, multiword)
+        if by_parse if roles is None else is_one_word(multiword, by_parse, roles):
             yield multiword.rows, (multiword.lemma,), multiword.pos
     word = words[row]
     if words.pos[row] != NONE and word.pos:

@@ -9,11 +9,10 @@ import numpy as np
 
 from polyseme.arrays import Array
 from polyseme.text.parse import TAG_IDS, TAGS, Parse
-from polyseme.wordnet.inventory import PARTS_OF_SPEECH, wordnet
+from polyseme.text.roles import NAME, NONE, POS_CODES, VERB
+from polyseme.wordnet.inventory import wordnet
 from polyseme.wordnet.morphology import fold, lemmas, stems
 
-NONE, NOUN, VERB, ADJ, ADV, NAME = range(6)
-POS_CODES: dict[str | None, int] = {pos: n for n, pos in enumerate(PARTS_OF_SPEECH, NOUN)}
 _POS_OF_TAG = {"NN": "NOUN", "VB": "VERB", "JJ": "ADJ", "RB": "ADV"}
 _INFLECTED = {"NNS", "NNPS", "VBD", "VBG", "VBN", "VBZ", "JJR", "JJS", "RBR", "RBS"}
 # Where WordNet lacks a word in the tagger's part of speech, the tagger is the likelier to be wrong.
@@ -43,7 +42,8 @@ class Reading(NamedTuple):
 @functools.lru_cache(maxsize=300_000)
 def reading(word: str, tag: str, is_modifier: bool = False) -> Reading:
     form, pos = fold(word), _POS_OF_TAG.get(tag[:2])
-    if pos is None or (form in _FUNCTION_WORDS and not (len(word) > 1 and word.isupper())):
+    is_acronym, is_numeral = len(word) > 1 and word.isupper(), (form, pos) == ("one", "ADJ")
+    if pos is None or (form in _FUNCTION_WORDS and not (is_acronym or is_numeral)):
         return Reading()
     if is_modifier and tag in ("VBG", "VBN") and wordnet().has(form, "ADJ"):
         pos = "ADJ"

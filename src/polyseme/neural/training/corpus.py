@@ -4,7 +4,7 @@ import itertools
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,15 +12,17 @@ from tokenizers import Tokenizer
 
 from polyseme.arrays import Array
 from polyseme.document import Document, Span
-from polyseme.neural.pieces import split
+from polyseme.neural.pieces import covered, split
 from polyseme.neural.prior import sense_weights
 from polyseme.neural.training.bert import framed
+from polyseme.text.roles import CONTINUES, NAME, NONE, POS_CODES
 from polyseme.wordnet.inventory import Sense, wordnet
 from polyseme.wordnet.morphology import fold, lemmas
 
 WINDOWS = {254: 0.35, 126: 0.45, 62: 0.2}  # Lengths in pieces, and how often each is drawn.
 BUNDLE_PIECES = 256
 DEFINITION_SHARE = 0.4  # Of the definitions, in each epoch.
+UNKNOWN = -100  # The role of a piece that nobody labelled.
 
 
 class Choice(NamedTuple):
@@ -32,24 +34,27 @@ class Choice(NamedTuple):
 
 
 class Labelled(NamedTuple):
-    """A run of pieces, with the first piece, the end and the choice of each labelled span."""
+    """Pieces and their roles, and the first piece, the end and the choice of each labelled span."""
 
     pieces: Array
+    roles: Array
     spans: list[tuple[int, int, Choice]]
 
     def window(self, start: int, end: int) -> "Labelled":
         spans = [(a - start, b - start, c) for a, b, c in self.spans if start <= a and b <= end]
-        return Labelled(self.pieces[start:end], spans)
+        return Labelled(self.pieces[start:end], self.roles[start:end], spans)
 
     def followed_by(self, other: "Labelled") -> "Labelled":
         shift = len(self.pieces)
         spans = [(a + shift, b + shift, choice) for a, b, choice in other.spans]
-        return Labelled(np.concatenate([self.pieces, other.pieces]), self.spans + spans)
+        pieces, roles = np.append(self.pieces, other.pieces), np.append(self.roles, other.roles)
+        return Labelled(pieces, roles, self.spans + spans)
 
 
 @dataclass(frozen=True)
 class Batch:
     bundles: list[Array]
+    roles: Array
     firsts: Array
     lasts: Array
     choices: list[Choice]
@@ -65,7 +70,8 @@ class Batch:
         ]
         firsts, lasts, choices = zip(*spans, strict=True)
         matrices = [np.stack([framed(sequence.pieces) for sequence in b]) for b in bundles]
-        return cls(matrices, np.array(firsts), np.array(lasts), list(choices))
+        roles = np.concatenate([[UNKNOWN, *sequence.roles, UNKNOWN] for sequence in sequences])
+        return cls(matrices, roles, np.array(firsts), np.array(lasts), list(choices))
 
 
 class Labeller:
@@ -76,16 +82,22 @@ class Labeller:
         self._counts = counts
         self._choices: dict[tuple[str, tuple[str, ...]], Choice | None] = {}
 
-    def __call__(self, text: str, spans: Sequence[Span]) -> Labelled:
-        pieces, ranges = split(self._tokenizer, text, [(s.start, s.end) for s in spans])
+    def __call__(self, text: str, spans: Sequence[Span], complete: bool = False) -> Labelled:
+        """`complete` says that every content word is labelled, and so that the rest are none."""
+        pieces, offsets = split(self._tokenizer, text)
+        ranges = covered(offsets, [(span.start, span.end) for span in spans])
+        roles = np.full(len(pieces), NONE if complete else UNKNOWN)
         labelled = []
         for span, (first, last) in zip(spans, ranges.tolist(), strict=True):
+            if first < last:
+                roles[first] = NAME if span.is_name else POS_CODES.get(span.pos, UNKNOWN)
+                roles[first + 1 : last] = CONTINUES
             key = fold(text[span.start : span.end]), span.senses
             if key not in self._choices:
                 self._choices[key] = self._choice(*key)
             if (choice := self._choices[key]) and first < last and not span.is_name:
                 labelled.append((first, last, choice))
-        return Labelled(pieces, labelled)
+        return Labelled(pieces, roles, labelled)
 
     def _choice(self, form: str, keys: tuple[str, ...]) -> Choice | None:
         inventory = wordnet()
@@ -106,6 +118,11 @@ class Labeller:
         )
 
 
+def is_fully_tagged(document: Document) -> bool:
+    """In about half of SemCor only the verbs are tagged."""
+    return any(span.pos == "NOUN" for span in document.spans or ())
+
+
 def count_senses(documents: Iterable[Document]) -> Counter[str]:
     spans = (span for document in documents for span in document.spans or ())
     return Counter(key for span in spans if not span.is_name for key in span.senses)
@@ -124,7 +141,7 @@ class Corpus:
     ) -> None:
         self.counts = count_senses(semcor)
         label = Labeller(tokenizer, self.counts)
-        self._documents = [label(document.text, document.spans or ()) for document in semcor]
+        self._documents = [label(d.text, d.spans or (), is_fully_tagged(d)) for d in semcor]
         self._flat = Labeller(tokenizer, None)
         self._examples: list[Labelled] = []
         self._definitions: list[tuple[int, Labelled]] = []
@@ -185,7 +202,7 @@ def _sentences(gloss: Document) -> list[tuple[str, list[Span]]]:
     for line in re.finditer(".+", gloss.text):
         start, end = line.span()
         inside = [span for span in gloss.spans or () if start <= span.start < end]
-        spans = [Span(s.start - start, s.end - start, senses=s.senses) for s in inside]
+        spans = [replace(s, start=s.start - start, end=s.end - start) for s in inside]
         sentences.append((line[0].rstrip(";."), spans))
     return sentences
 

@@ -104,6 +104,8 @@ def export_senses(network: Network, counts: Mapping[str, int], path: Path) -> No
         "vectors": np.pad(vectors, ((1, 0), (0, 0))),
         "projection": network.projection.weight.detach().cpu().numpy().T.copy(),
         "bias": network.projection.bias.detach().cpu().numpy(),
+        "roles": network.roles.weight.detach().cpu().numpy().T.copy(),
+        "roles_bias": network.roles.bias.detach().cpu().numpy(),
         "keys": arrays.pack(keys),
         "counts": np.array([counts[key] for key in keys], np.int32),
     }

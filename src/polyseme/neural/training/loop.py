@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 class Recipe:
     base: str = "sentence-transformers/all-MiniLM-L12-v2"
     definition_encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
-    epochs: int = 3
+    epochs: int = 5
     rate: float = 2.5e-4
     batch_pieces: int = 2048
     seed: int = 0
@@ -94,7 +94,11 @@ def _optimiser(network: Network, rate: float) -> torch.optim.AdamW:
         {"params": level, "lr": rate * LAYER_DECAY**depth}
         for depth, level in enumerate(reversed(levels))
     ]
-    heads = [*network.projection.parameters(), *network.senses.parameters()]
+    heads = [
+        weights
+        for head in (network.projection, network.senses, network.roles)
+        for weights in head.parameters()
+    ]
     groups.append({"params": heads, "lr": HEAD_RATE, "weight_decay": 0.1})
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
 

@@ -8,13 +8,15 @@ from torch.nn import functional
 
 from polyseme.arrays import Array, unit
 from polyseme.neural.training.bert import Bert
-from polyseme.neural.training.corpus import Batch
+from polyseme.neural.training.corpus import UNKNOWN, Batch
+from polyseme.text.roles import ROLES
 from polyseme.wordnet.inventory import wordnet
 
 DIMENSIONS = 256
 SCALE = 20.0  # A score is this times a cosine.
 MAX_RELATIVES = 10
 ALL_SENSES_WEIGHT = 0.1
+ROLES_WEIGHT = 0.3
 
 
 class SenseNetwork(nn.Module):
@@ -84,6 +86,7 @@ class Network(nn.Module):
         self.bert = Bert(base)
         self.projection = nn.Linear(self.bert.width, DIMENSIONS)
         self.senses = SenseNetwork(definitions)
+        self.roles = nn.Linear(self.bert.width, len(ROLES))
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Return the loss, and for each ambiguous target whether its best sense is right."""
@@ -119,4 +122,8 @@ class Network(nn.Module):
         hits = is_right.gather(1, logits.argmax(1, keepdim=True))[
             np.flatnonzero(sizes > 1).tolist(), 0
         ]
-        return (among_own + ALL_SENSES_WEIGHT * among_all).mean(), hits
+        roles = torch.as_tensor(batch.roles, device=device)
+        of_roles = functional.cross_entropy(
+            self.roles(states).float(), roles, ignore_index=UNKNOWN, reduction="sum"
+        ) / max(int((batch.roles != UNKNOWN).sum()), 1)
+        return (among_own + ALL_SENSES_WEIGHT * among_all).mean() + ROLES_WEIGHT * of_roles, hits

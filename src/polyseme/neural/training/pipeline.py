@@ -16,7 +16,7 @@ from polyseme.errors import InputError
 from polyseme.neural.encoder import Encoder
 from polyseme.neural.training.bert import load_tokenizer
 from polyseme.neural.training.calibration import calibrate
-from polyseme.neural.training.corpus import Corpus, Labeller, count_senses
+from polyseme.neural.training.corpus import Corpus, Labeller, count_senses, is_fully_tagged
 from polyseme.neural.training.definitions import encode_definitions
 from polyseme.neural.training.export import export_encoder, export_senses
 from polyseme.neural.training.idioms import learn_idioms
@@ -89,7 +89,7 @@ def _read(path: Path) -> list[Document]:
 
 
 def _split(semcor: Sequence[Document]) -> tuple[list[Document], list[Document]]:
-    full = [d for d in semcor if any(span.pos == "NOUN" for span in d.spans or ())]
+    full = list(filter(is_fully_tagged, semcor))
     held_out = full[min(HOLD_OUT_EVERY, len(full)) // 2 :: HOLD_OUT_EVERY]
     ids = {document.id for document in held_out}
     training = [document for document in semcor if document.id not in ids]
