@@ -57,6 +57,8 @@ models = {
 tests = [read("koeling2005", f"{name}.data.xml") for name in ("bnc", "finance", "sports")]
 runs = [
     ("default", "first-sense"),
+    *((n, "predominant:paper") for n in list(models)[:3]),
+    *((n, "predominant:keyness=0") for n in list(models)[1:3]),
     *((n, "predominant") for n in list(models)[:3]),
     *((n, "auto") for n in list(models)[:5]),
 ]
@@ -70,6 +72,8 @@ general = read("raganato", "semeval2007.data.xml") + [
     d for d in read("semcor3.0.tar.xz") if d.id in held_out
 ]
 names = "default", "sports, 50k", "finance, 50k", "general, 500k"
+sets = general, read("raganato", "ALL.data.xml")
 table(
-    ["Method", "Model", "F1", "Calibration error"], (row(name, "auto", [general]) for name in names)
+    ["Method", "Model", "Development", "ALL", "Calibration error"],
+    (row(name, "auto", sets) for name in names),
 )

@@ -38,8 +38,14 @@ def targets(model, text, beliefs):
         ("I phoned the Board.", {"Board": (NOUN, SURE)}, "phone/VERB board/NOUN"),
         ("I phoned the Board.", {"Board": (NAME, SURE)}, "phone/VERB"),
         ("I fed the hot dog.", {"dog": (NOUN, SURE)}, "feed/VERB hot/ADJ dog/NOUN"),
-        ("We live in.", {"in": (CONTINUES, SURE)}, "live_in/VERB"),
-        ("We live in Rome.", {"in": (CONTINUES, UNSURE)}, "live/VERB rome/NOUN"),
+        (
+            "I fed the hot dog.",
+            {"dog": (CONTINUES, SURE), "hot": (NOUN, SURE)},
+            "feed/VERB hot_dog/NOUN",
+        ),
+        ("We live in Rome.", {"in": (CONTINUES, SURE)}, "live/VERB rome/NOUN"),
+        ("bank", {"bank": (VERB, SURE)}, "bank/NOUN"),
+        ("It lay on the mat.", {"on": (ADV, SURE)}, "lie/VERB mat/NOUN"),
     ],
 )
 def test_only_a_sure_encoder_overrules_the_parser(model, text, beliefs, expected):

@@ -6,10 +6,7 @@ from polyseme import Document, Span
 from polyseme.text.passages import MAX_PASSAGE, passages
 
 
-def found(model, text):
-    return [(word.text, word.lemma, word.pos) for word in model.tag(text, "first-sense")]
-
-
+@pytest.mark.parametrize("method", ["first-sense", "auto"])
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
@@ -25,13 +22,20 @@ def found(model, text):
         ("The \x1b[32mcanal\x1b[0m froze.", "canal/canal/NOUN froze/freeze/VERB"),
         ("We live in Rome.", "live/live/VERB Rome/rome/NOUN"),
         ("I met Mr. Baker and Rose Green.", "met/meet/VERB"),
+        ("Apple released a phone.", "released/release/VERB phone/phone/NOUN"),
         ("It is a well-known café.", "is/be/VERB well-known/well-known/ADJ café/cafe/NOUN"),
         ("She didn\u2019t take\r\npart.", "take\r\npart/take_part/VERB"),
         ("\ufeff\U0001f600 The ca\u00adnal froze.", "ca\u00adnal/canal/NOUN froze/freeze/VERB"),
     ],
 )
-def test_targets_and_lemmas(model, text, expected):
-    assert " ".join("/".join(word) for word in found(model, text)) == expected
+def test_targets_and_lemmas(model, method, text, expected):
+    words = model.tag(text, method)
+    assert " ".join(f"{word.text}/{word.lemma}/{word.pos}" for word in words) == expected
+
+
+def test_the_encoder_mends_the_parse_of_a_headline(model):
+    words = model.tag("Stock prices fall as bank cuts rates")
+    assert [(word.lemma, word.pos) for word in words[-2:]] == [("cut", "VERB"), ("rate", "NOUN")]
 
 
 def candidates(model, text, word):

@@ -26,6 +26,8 @@ _WORKER_ENVIRONMENT = {
     # glibc would hand every large array back to the kernel, which costs the parser a quarter.
     "MALLOC_MMAP_THRESHOLD_": str(2**25),
     "MALLOC_TRIM_THRESHOLD_": str(2**28),
+    # Where psutil is installed, loky would take a worker that has loaded the tagger for a leak.
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "2e9",
 }
 
 

@@ -15,7 +15,7 @@ FILE = "domain.npz"
 PRIOR_COUNT = 40.0  # The general distribution weighs as much as this many uses in the domain.
 THESAURUS_COUNT = 100.0  # With this many uses, the thesaurus has half its full say.
 COUNTS_WEIGHT = 0.6  # Below 1, since the sentence itself already tells much of its domain.
-GENERAL_SKEW = 0.8
+GENERAL_SKEW = 0.7
 
 
 @dataclass(frozen=True)

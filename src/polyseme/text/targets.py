@@ -8,7 +8,7 @@ from polyseme.document import Span
 from polyseme.text import multiwords
 from polyseme.text.lexicon import Lexicon
 from polyseme.text.parse import LABEL_IDS, Tokens
-from polyseme.text.revision import is_one_word, revised
+from polyseme.text.revision import is_literal, revised
 from polyseme.text.roles import NAME, NONE
 from polyseme.text.words import Words
 from polyseme.wordnet.inventory import PARTS_OF_SPEECH, Sense, wordnet
@@ -128,8 +128,8 @@ def _readings(
 ) -> Iterator[tuple[range, tuple[str, ...], str]]:
     for multiword in multiwords.matches(tokens, words, row):
         usual = idioms.get(multiword.entry, not multiwords.is_doubtful(tokens, multiword))
-        by_parse = usual and multiwords.fits(tokens, words, multiword)
-        if by_parse if roles is None else is_one_word(multiword, by_parse, roles):
+        fits = usual and multiwords.fits(tokens, words, multiword)
+        if fits and (roles is None or not is_literal(multiword, roles)):
             yield multiword.rows, (multiword.lemma,), multiword.pos
     word = words[row]
     if words.pos[row] != NONE and word.pos:
