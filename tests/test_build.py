@@ -57,6 +57,7 @@ def test_compare_lists_differences_with_examples(built, model, cli):
     )
     (ground,) = polyseme.compare(built, model, words=["stadium", "ground"], limit=1)
     assert ground.first.share > ground.first.other_share
+    assert ground.first.uses > 40 and ground.second.uses is None
     assert any(d.first.example and d.lemma[:3] in d.first.example for d in differences)
     assert cli("compare", built.path, "--format", "csv").startswith("word,pos,divergence")
     assert b"The " not in b"".join(path.read_bytes() for path in built.path.glob("*.json"))

@@ -11,19 +11,25 @@ from polyseme import arrays, lookup
 from polyseme.arrays import Array
 from polyseme.errors import ModelError
 from polyseme.model import Model
-from polyseme.neural.domain import PRIOR_COUNT, general_shares
+from polyseme.neural.domain import PRIOR_COUNT, Domain, general_shares
 from polyseme.wordnet.compiler import POS_OF_KEY
 from polyseme.wordnet.inventory import Sense, wordnet
+
+MIN_USES = 10  # In each corpus. With fewer, a word differs only by being absent from one.
 
 
 @dataclass(frozen=True, slots=True)
 class Usage:
-    """The sense that most sets one model apart: its share there, and its share in the other."""
+    """The sense that most sets one model apart: its share there, and its share in the other.
+
+    `uses` counts the word in the model's tagged sample, and is None for a model without one.
+    """
 
     sense: Sense
     share: float
     other_share: float
     example: str | None
+    uses: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,12 +54,13 @@ def compare(
     if words:
         entries = {entry for word in words for entry in lookup.entries(first.contents, word, None)}
     else:
-        uses: Counter[tuple[str, str]] = Counter()
-        for domain in domains:
-            for key, count in domain.counts.items():
-                lemma, _, lexical = key.partition("%")
-                uses[lemma, POS_OF_KEY[lexical[0]]] += round(count)
-        entries = {entry for entry, count in uses.items() if count >= PRIOR_COUNT}
+        uses = list(map(_uses, domains))
+        entries = {
+            entry
+            for entry in uses[0]
+            for counts in [[each[entry] for each in uses]]
+            if sum(counts) >= PRIOR_COUNT and min(counts) >= MIN_USES
+        }
 
     examples = _examples(first), _examples(second)
     differences = []
@@ -62,11 +69,7 @@ def compare(
             continue
         p, q = distribution(first, senses), distribution(second, senses)
         divergence = (p @ np.log2(2 * p / (p + q)) + q @ np.log2(2 * q / (p + q))) / 2
-        usages = (
-            Usage(senses[n], float(own[n]), float(other[n]), found.get(senses[n].key))
-            for own, other, found in ((p, q, examples[0]), (q, p, examples[1]))
-            for n in [int((own - other).argmax())]
-        )
+        usages = _usage(first, senses, p, q, examples[0]), _usage(second, senses, q, p, examples[1])
         differences.append(Difference(lemma, pos, float(divergence), *usages))
     return sorted(differences, key=lambda difference: -difference.divergence)[:limit]
 
@@ -76,6 +79,27 @@ def distribution(model: Model, senses: tuple[Sense, ...]) -> Array:
     _, prior = model.contents.encoder.candidates(senses)
     general, domain = general_shares(prior), model.contents.domain
     return domain.shares(senses, general) if domain else general
+
+
+def _uses(domain: Domain) -> Counter[tuple[str, str]]:
+    uses: Counter[tuple[str, str]] = Counter()
+    for key, count in domain.counts.items():
+        lemma, _, lexical = key.partition("%")
+        uses[lemma, POS_OF_KEY[lexical[0]]] += round(count)
+    return uses
+
+
+def _usage(
+    model: Model, senses: tuple[Sense, ...], own: Array, other: Array, examples: dict[str, str]
+) -> Usage:
+    uses, seen = None, own
+    if domain := model.contents.domain:
+        # A rare word's shares are mostly the general ones, so choose by what the corpus showed.
+        counts = np.array([domain.counts.get(sense.key, 0.0) for sense in senses])
+        uses = round(counts.sum())
+        seen = counts / counts.sum() if uses else own
+    n = int((seen - other).argmax())
+    return Usage(senses[n], float(own[n]), float(other[n]), examples.get(senses[n].key), uses)
 
 
 def _examples(model: Model) -> dict[str, str]:

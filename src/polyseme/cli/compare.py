@@ -17,6 +17,7 @@ HEADER = (
     "sense",
     "definition",
     "example",
+    "uses",
 )
 
 
@@ -39,11 +40,15 @@ def compare(
             *(d.lemma, d.pos, round(d.divergence, 2), name),
             *(round(usage.share, 2), round(usage.other_share, 2)),
             *(usage.sense.key, usage.sense.definition, usage.example or ""),
+            "" if usage.uses is None else usage.uses,
         )
         for d in differences
         for name, usage in ((first.name, d.first), (second.name if second else "default", d.second))
     ]
     if format == "csv":
         return write_rows(sys.stdout, HEADER, rows)
-    joined = ((*row[:-2], f"{row[-2]}" + f': "{row[-1]}"' * bool(row[-1])) for row in rows)
-    options.print_table([*HEADER[:-2], "definition: example"], joined)
+    joined = (
+        (*figures, uses, key, f"{definition}" + f': "{example}"' * bool(example))
+        for *figures, key, definition, example, uses in rows
+    )
+    options.print_table([*HEADER[:-4], "uses", "sense", "definition: example"], joined)
