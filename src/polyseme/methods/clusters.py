@@ -46,6 +46,13 @@ class Clusters(Method[Settings]):
             )
         return [self._score(block.document.text, target) for target in targets]
 
+    def likelihoods(self, text: str, target: Target) -> Array:
+        """Return the log likelihood of a trained word's context under each sense, centred on 0."""
+        classifier, _ = self._classifier(target.senses, target.own)
+        _, logs = classifier.evidence(self._context(text, target.start, target.end).weights)
+        total: Array = logs.sum(axis=0)
+        return total
+
     def _score(self, text: str, target: Target) -> Scores | None:
         if not any(map(self.contents.examples.of, target.senses)):
             return None

@@ -10,6 +10,7 @@ import numpy as np
 from polyseme.arrays import Array, softmax, unit
 from polyseme.contents import Contents
 from polyseme.methods.base import Method, Scores, Term
+from polyseme.methods.clusters import Clusters
 from polyseme.neural.own_senses import OwnSenses
 from polyseme.text.blocks import Block
 from polyseme.text.targets import Target
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 # A labelled WordNet sense gains this much in an identical context, and nothing below the cosine.
 EXAMPLE_WEIGHT, EXAMPLE_COSINE = 12.0, 0.7
+CLUSTERS_WEIGHT = 0.1  # For a user's own senses. Chosen on CoarseWSD's training data.
 _CERTAIN = Scores(np.ones(1))
 
 
@@ -61,11 +63,7 @@ class Neural(Method[Settings]):
         for n, vector, own in zip(ambiguous, vectors, features, strict=True):
             senses = targets[n].senses
             if targets[n].own:
-                terms = [
-                    Term(
-                        "context", "likeness to your examples", self._classifier(senses).scores(own)
-                    )
-                ]
+                terms = self._own_terms(block.document.text, targets[n], own)
             else:
                 sense_vectors, fixed = self._word(senses)
                 context = encoder.scale * (sense_vectors @ vector)
@@ -75,6 +73,18 @@ class Neural(Method[Settings]):
                 softmax(functools.reduce(np.add, (term.weights for term in terms))), terms.copy
             )
         return results
+
+    def _own_terms(self, text: str, target: Target, features: Array) -> list[Term]:
+        likeness = self._classifier(target.senses).scores(features)
+        nearby = CLUSTERS_WEIGHT * self._clusters.likelihoods(text, target)
+        return [
+            Term("context", "likeness to your examples", likeness),
+            Term("context", "words and clusters shared with your examples", nearby),
+        ]
+
+    @functools.cached_property
+    def _clusters(self) -> Clusters:
+        return Clusters(self.contents)
 
     def _word_terms(self, senses: tuple[Sense, ...]) -> tuple[Array, list[Term]]:
         """Return a word's sense vectors, and the terms of its score that no context changes."""
