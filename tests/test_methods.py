@@ -88,6 +88,8 @@ def test_keyness_favours_a_sense_whose_definition_has_the_corpus_s_words(built, 
     pie, prostitute = "tart%1:13:00::", "tart%1:18:00::"
     assert keyed[pie] / keyed[prostitute] > 1.2 * plain[pie] / plain[prostitute]
     assert shares(model, "predominant") == shares(model, "predominant:keyness=0")
+    with pytest.raises(InputError, match="0 to 5"):
+        shares(built, "local-context:keyness=999")
 
 
 def test_hash_seeds_change_nothing():

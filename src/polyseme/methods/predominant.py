@@ -4,9 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from polyseme.errors import InputError
 from polyseme.methods.base import Method, Scores, Term
 from polyseme.text.blocks import Block
 from polyseme.text.targets import Target
+
+MAX_KEYNESS = 5  # It is an exponent, and far above this the votes would overflow.
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,10 @@ class Settings:
     thesaurus: str = ""  # By default, the model's first.
     similarity: Literal["jcn", "jcn-corpus", "lesk", "both"] = "both"
     keyness: float = 0.5  # The weight of how typical of the corpus a neighbour or a definition is.
+
+    def __post_init__(self) -> None:
+        if self.keyness > MAX_KEYNESS:
+            raise InputError(f"keyness cannot be {self.keyness:g}. Use 0 to {MAX_KEYNESS}.")
 
 
 class Predominant(Method[Settings]):
