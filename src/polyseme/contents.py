@@ -48,7 +48,7 @@ class Contents:
         name = thesaurus or self.database.thesauri[0]
 
         def make() -> Ranking:
-            _, *general = self._both("thesaurus")  # None if the corpus is the general one.
+            _, *general = self._both("thesaurus")  # Empty if the corpus is the general one.
             if not (keyness and general):
                 return Ranking(self.database, name, similarity)
             typical = Keyness(self.database, Database(general[0]))

@@ -57,7 +57,7 @@ class Neural(Method[Settings]):
             return results
         encoder = self.contents.encoder
         spans = [(targets[n].start, targets[n].end) for n in ambiguous]
-        encoded = (states or encoder.read(block.document.text, spans)).of(spans)
+        encoded = states.of(spans) if states else encoder.encode(block.document.text, spans)
         vectors = encoder.project(encoded.words)
         features = self._features(encoded) if self.contents.examples else vectors
         for n, vector, own in zip(ambiguous, vectors, features, strict=True):

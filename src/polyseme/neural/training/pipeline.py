@@ -24,6 +24,7 @@ from polyseme.neural.training.loop import Recipe, fit
 from polyseme.neural.training.network import SCALE, Network
 from polyseme.progress import bar
 from polyseme.store import Part, check_destination, write_parts
+from polyseme.text.roles import ROLES
 
 __all__ = ["Recipe", "train_encoder"]
 
@@ -53,7 +54,9 @@ def train_encoder(
             name: [label(document.text, document.spans or ()) for document in documents]
             for name, documents in development.items()
         }
-    run = work / _digest(dataclasses.asdict(recipe), [d.id for d in training], len(glossed))
+    # A checkpoint fits only its own recipe, data and outputs.
+    facts_of_run = dataclasses.asdict(recipe), [d.id for d in training], len(glossed), len(ROLES)
+    run = work / _digest(*facts_of_run)
     del glossed
 
     definitions = _definitions(recipe.definition_encoder, work, processor)
