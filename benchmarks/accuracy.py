@@ -6,24 +6,23 @@ python benchmarks/accuracy.py DATA
 import sys
 from pathlib import Path
 
-from common import table
+from common import WORDNET, labelled_documents, table
 
 import polyseme
 from polyseme.evaluation.measures import Score
-from polyseme.training.labels import read_labelled
-from polyseme.wordnet.inventory import PARTS_OF_SPEECH, wordnet
+from polyseme.inventory.sense import PARTS_OF_SPEECH
 
 SETS = "senseval2", "senseval3", "semeval2007", "semeval2013", "semeval2015"
 labelled = Path(sys.argv[1]) / "labelled"
 test = labelled / "raganato" / "ALL.data.xml"
-semcor, _ = read_labelled(labelled / "semcor3.0.tar.xz", None, {})
+semcor = labelled_documents(labelled / "semcor3.0.tar.xz")
 seen = {key for document in semcor for span in document.spans for key in span.senses}
 
 subsets = {
     "ALL": lambda item: True,
     **{name: lambda item, name=name: item.span.id.startswith(name) for name in SETS},
     **{pos: lambda item, pos=pos: item.pos == pos for pos in PARTS_OF_SPEECH},
-    "Not first": lambda item: wordnet().senses(item.lemma, item.pos)[0].key not in item.span.senses,
+    "Not first": lambda item: WORDNET.senses(item.lemma, item.pos)[0].key not in item.span.senses,
     "Not in SemCor": lambda item: seen.isdisjoint(item.span.senses),
 }
 reports = {

@@ -14,9 +14,12 @@ import psutil
 
 import polyseme
 from polyseme.evaluation.items import Answer, Item, as_documents
-from polyseme.text.blocks import blocks
-from polyseme.text.parse import Parse, Tokens
+from polyseme.inventory.princeton import princeton
+from polyseme.learning.from_examples.labels import read_labelled
+from polyseme.parse import AlignedParse, Parse
+from polyseme.targets.blocks import blocks
 
+WORDNET = princeton()
 POLYSEME = str(Path(sys.executable).with_name("polyseme"))
 logging.getLogger("polyseme").setLevel(logging.ERROR)
 
@@ -27,6 +30,10 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     for row in rows:
         cells = (f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in row)
         print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def labelled_documents(paths: object, **relabel: str) -> list[polyseme.Document]:
+    return read_labelled(paths, None, relabel, WORDNET)[0]
 
 
 def tree_megabytes(process: psutil.Process) -> float:
@@ -74,10 +81,10 @@ def parsed(
     """Parse documents once, for the sake of many runs over them."""
     results = []
     for document in documents:
-        parts = [block.analyse()[0] for block in blocks(document, model.contents.reader)]
+        parts = [block.analysis().tokens for block in blocks(document, model.contents)]
         starts, ends = (np.concatenate([getattr(t, n) for t in parts]) for n in ("starts", "ends"))
-        tokens = Tokens(Parse.join([t.parse for t in parts]), starts, ends)
-        results.append(dataclasses.replace(document, tokens=tokens))
+        tokens = AlignedParse(Parse.join([t.parse for t in parts]), starts, ends)
+        results.append(dataclasses.replace(document, parsed=tokens))
     return results
 
 

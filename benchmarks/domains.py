@@ -8,12 +8,11 @@ The models are built in FOLDER from raw text alone. A second run reuses their st
 import sys
 from pathlib import Path
 
-from common import answers, first_words, table, write_corpus
+from common import WORDNET, answers, first_words, labelled_documents, table, write_corpus
 
 import polyseme
 from polyseme.evaluation.items import Selection
 from polyseme.evaluation.measures import Score, calibration_error
-from polyseme.training.labels import read_labelled
 
 data, folder = map(Path, sys.argv[1:3])
 folder.mkdir(exist_ok=True)
@@ -30,12 +29,12 @@ def build(name, domain, words=None, spread=1):
 
 
 def results(model, method, documents):
-    items = Selection().apply(documents)
+    items = Selection().apply(documents, WORDNET)
     return list(zip(items, answers(model, method, documents, items), strict=True))
 
 
 def read(*parts):
-    return read_labelled(data.joinpath("labelled", *parts), None, {})[0]
+    return labelled_documents(data.joinpath("labelled", *parts))
 
 
 def row(name, method, sets):
@@ -67,7 +66,7 @@ table(
     (row(*run, tests) for run in runs),
 )
 
-held_out = default.contents.part("encoder").facts["held_out"]
+held_out = default.contents.shelf["encoder"].facts["held_out"]
 general = read("raganato", "semeval2007.data.xml") + [
     d for d in read("semcor3.0.tar.xz") if d.id in held_out
 ]

@@ -60,7 +60,7 @@ def from_text_and_ngrams(data, folder):
         model = polyseme.build(
             corpus, folder / name, only=["clusters"], settings=settings, workers=1
         )
-        phrases = model.contents.own["clusters"].facts["phrases"]
+        phrases = model.contents.shelf.own["clusters"].facts["phrases"]
         yield name, f"{phrases:,}", by_word(twa(data, "clusters:paper", model, repeats=10))[-1]
 
 

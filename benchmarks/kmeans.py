@@ -14,9 +14,9 @@ from pathlib import Path
 from common import measure, table
 from scipy.sparse import vstack
 
-from polyseme import arrays
-from polyseme.building import kmeans
-from polyseme.building.workers import Workers, local_executor
+from polyseme.corpus.workers import Workers, local_executor
+from polyseme.learning.from_text import kmeans
+from polyseme.storage import arrays
 
 K, ROUNDS, BLOCKS = 1000, 3, 8
 

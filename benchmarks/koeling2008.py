@@ -10,13 +10,12 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from common import answers, parsed, table
+from common import WORDNET, answers, labelled_documents, parsed, table
 from scipy.stats import spearmanr
 
 import polyseme
 from polyseme.evaluation.items import Selection
-from polyseme.evaluation.measures import Score, by_type, compare
-from polyseme.training.labels import read_labelled
+from polyseme.evaluation.measures import Score, by_type, paired_test
 
 GROUPS = "prepositions", "coordination", "apposition", "possession", "modifiers"
 data = Path(sys.argv[1])
@@ -52,7 +51,7 @@ def ranking(method):
 
 def versus(name, items, ours, theirs):
     score = Score.of(list(zip(items, ours, strict=True)))
-    c = compare("", items, ours, theirs, np.zeros(len(items), int))
+    c = paired_test("", items, ours, theirs, np.zeros(len(items), int))
     gain = f"{100 * c.difference:+.1f} ({100 * c.interval[0]:+.1f} to {100 * c.interval[1]:+.1f})"
     counts = (
         f"{score.attempted:,} ({score.attempted / score.items:.1%})",
@@ -64,10 +63,10 @@ def versus(name, items, ours, theirs):
 
 
 table(["Thesaurus", "Noun pairs", "Spearman"], map(simlex, ("core", "all")))
-documents, _ = read_labelled(data / "labelled" / "semcor3.0.tar.xz", None, {})
+documents = labelled_documents(data / "labelled" / "semcor3.0.tar.xz")
 documents = parsed(model, [d for d in documents if any(s.pos == "NOUN" for s in d.spans)])
 
-frequent = Selection("paper", polysemous=True, min_count=3).apply(documents)
+frequent = Selection("paper", polysemous=True, min_count=3).apply(documents, WORDNET)
 methods = ["predominant:paper", "predominant:paper,similarity=lesk", "predominant"]
 methods += ["predominant:thesaurus=proximity"] * ("proximity" in database.thesauri)
 table(["Method", "Types", "By type", "By token"], map(ranking, methods))
@@ -84,7 +83,7 @@ header = [
     "Gain (95%)",
     "p",
 ]
-nouns = Selection("paper").apply(documents)
+nouns = Selection("paper").apply(documents, WORDNET)
 local, first = (
     answers(model, f"{m}:paper", documents, nouns) for m in ("local-context", "predominant")
 )
@@ -110,7 +109,7 @@ variants = [
     "paper,support=6",
     "paper,similarity=both",
 ]
-items = Selection("paper", polysemous=True, half="test").apply(documents)
+items = Selection("paper", polysemous=True, half="test").apply(documents, WORDNET)
 first = answers(model, "predominant:paper", documents, items)
 table(
     header,

@@ -10,14 +10,13 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-from common import answers, table
+from common import WORDNET, answers, labelled_documents, table
 from ji2010 import by_word, twa
 
 import polyseme
 from polyseme.evaluation.items import Selection
-from polyseme.training.examples import Definition, Examples
-from polyseme.training.labels import examples_of, read_labelled
-from polyseme.wordnet.inventory import wordnet
+from polyseme.learning.from_examples.labels import examples_of
+from polyseme.parts.examples import Definition, Examples
 
 GLOSSARY = {
     "bass%fish": "bass%1:05:00::",
@@ -40,7 +39,7 @@ model.contents.encoder.encode = lambda text, spans: encode(text, tuple(spans))
 
 
 def mean_over_words(examples, documents, method="neural"):
-    items = Selection().apply(documents)
+    items = Selection().apply(documents, WORDNET)
     found = answers(polyseme.Model(model.contents.trained_on(examples)), method, documents, items)
     credits = defaultdict(list)
     for item, answer in zip(items, found, strict=True):
@@ -57,17 +56,15 @@ def few(examples, seed):
 
 def rows():
     yield "TWA, five folds", by_word(twa(data, "neural", model))[-1]
-    documents, _ = read_labelled(
-        data / "labelled" / "twa", None, {"ank%container": "tank%container"}
-    )
-    senses = {label: wordnet().sense(key) for label, key in GLOSSARY.items()}
+    documents = labelled_documents(data / "labelled" / "twa", **{"ank%container": "tank%container"})
+    senses = {label: WORDNET.sense(key) for label, key in GLOSSARY.items()}
     glossary = [Definition(s.lemma, None, label, s.definition) for label, s in senses.items()]
     yield "TWA, glossary alone", mean_over_words(Examples([], glossary), documents)
     folder = data / "labelled" / "coarsewsd"
     train, test = (
-        read_labelled(sorted(folder.glob(f"*.{p}.jsonl")), None, {})[0] for p in ("train", "test")
+        labelled_documents(sorted(folder.glob(f"*.{p}.jsonl"))) for p in ("train", "test")
     )
-    examples = examples_of(train)
+    examples = examples_of(train, WORDNET)
     yield "CoarseWSD, all training data", mean_over_words(Examples(examples, []), test)
     draws = [mean_over_words(few(examples, seed), test) for seed in range(3)]
     yield "CoarseWSD, five examples a sense (three draws)", float(np.mean(draws))

@@ -11,7 +11,7 @@ if sys.argv[1] == "spacy":
     sys.modules["torch"] = None  # `polyseme tag` does not import it either.
     import spacy
 
-    from polyseme.resources.parser_model import parser_folder
+    from polyseme.syntax.parser_model import parser_folder
 
     print(sum(map(len, spacy.load(parser_folder(), exclude=["ner"]).pipe(paragraphs))))
 elif sys.argv[1] == "nltk":

@@ -9,11 +9,13 @@ import pytest
 from hypothesis import settings
 
 import polyseme
+from polyseme.inventory.princeton import princeton
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # For the tests that start ONNX Runtime themselves.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
 
+WORDNET = princeton()
 DATA = Path(__file__).with_name("data")
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"

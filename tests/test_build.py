@@ -6,19 +6,21 @@ import subprocess
 import sys
 import time
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import DATA, TOPICS, manifest, senses_of, sentences, write_records
+from conftest import DATA, TOPICS, WORDNET, manifest, senses_of, sentences, write_records
 from filelock import FileLock
 
 import polyseme
 from polyseme import BuildSettings, InputError
-from polyseme.building import parsing, shards
-from polyseme.neural.domain import shrunk
-from polyseme.text.parse import Parse
-from polyseme.text.relations import extract
-from polyseme.text.words import Words
+from polyseme.corpus import parsing, shards
+from polyseme.parse import Parse
+from polyseme.parts.domain import shrunk
+from polyseme.storage import arrays
+from polyseme.syntax.readings import Lemmatiser
+from polyseme.syntax.relations import extract
 
 FOOD = set(TOPICS[1][3])
 
@@ -60,7 +62,27 @@ def test_compare_lists_differences_with_examples(built, model, cli):
     assert ground.first.uses > 40 and ground.second.uses is None
     assert any(d.first.example and d.lemma[:3] in d.first.example for d in differences)
     assert cli("compare", built.path, "--format", "csv").startswith("word,pos,divergence")
-    assert b"The " not in b"".join(path.read_bytes() for path in built.path.glob("*.json"))
+
+
+def stored_text(paths):
+    """Return all the bytes of some files, with arrays unpacked, in lower case."""
+    arrays_ = (a for p in paths if p.suffix == ".npz" for a in arrays.load(p).values())
+    others = (p.read_bytes() for p in paths if p.suffix == ".json")
+    assert {path.suffix for path in paths} <= {".npz", ".json"}
+    return b"\n".join([*(array.tobytes() for array in arrays_), *others]).lower()
+
+
+def test_a_built_model_holds_none_of_its_sentences(built):
+    runs = {
+        " ".join(text.lower().split()[n : n + 4]).encode()
+        for text in sentences(800)
+        for n in (0, 1, 2)
+    }
+    work = stored_text(list(Path(f"{built.path}.work").glob("pick_examples/*.npz")))
+    assert any(run in work for run in runs)
+    stored = stored_text(list(built.path.glob("[!.]*")))
+    assert b"goalkeeper" in stored
+    assert not any(run in stored for run in runs)
 
 
 def test_every_kind_of_input_gives_the_same_model(corpus, built, tmp_path):
@@ -84,7 +106,7 @@ def test_a_killed_build_leaves_the_old_model_and_resumes(built, tmp_path):
     out, text = shutil.copytree(built.path, tmp_path / "m"), tmp_path / "big.txt"
     text.write_text("\n\n".join(sentences(1500, seed=1)))
     script = (
-        "import sys, polyseme, polyseme.building.shards as s; s.SHARD_CHARACTERS = 3000;"
+        "import sys, polyseme, polyseme.corpus.shards as s; s.SHARD_CHARACTERS = 3000;"
         "polyseme.build(sys.argv[1], sys.argv[2], only=['thesaurus'], workers=2)"
     )
     command = [sys.executable, "-c", script, text, out]
@@ -140,9 +162,9 @@ def test_two_builds_cannot_share_a_work_folder(corpus, tmp_path):
 
 def test_universal_dependencies_give_our_relations(tmp_path):
     (tmp_path / "a.conllu").write_text((DATA / "sample.conllu").read_text() * 3)
-    (parse,) = shards.make_shards(tmp_path / "a.conllu", None, tmp_path).parses.values()
+    (parse,) = shards.make_shards(tmp_path / "a.conllu", None, tmp_path, WORDNET).parses.values()
     parse = Parse.load(parse)
-    words = Words.of(parse)
+    words = Lemmatiser(WORDNET)(parse)
     found = Counter(
         (words[head].entry, relation, words[dependent].entry)
         for relation, heads, dependents in extract(parse, words.pos, proximity=False)

@@ -7,11 +7,12 @@ from conftest import TOPICS, sentences
 from scipy.sparse import random_array
 
 import polyseme
-from polyseme import arrays
-from polyseme.building import kmeans, parsing
-from polyseme.building.workers import Workers, local_executor
-from polyseme.clusters.features import Feature
-from polyseme.clusters.naive_bayes import NaiveBayes
+from polyseme.corpus import parsing
+from polyseme.corpus.workers import Workers, local_executor
+from polyseme.learning.from_text import kmeans
+from polyseme.methods.scoring.features import Feature
+from polyseme.methods.scoring.naive_bayes import NaiveBayes
+from polyseme.storage import arrays
 
 SETTINGS = polyseme.BuildSettings(clusters=(2,))
 
@@ -73,7 +74,7 @@ def test_a_feature_that_fits_both_senses_loses_weight():
 
 
 def test_the_default_clusters(model):
-    assert model.contents.part("clusters").facts["phrases"] >= 200_000
+    assert model.contents.shelf["clusters"].facts["phrases"] >= 200_000
     clusters = model.cluster("guitar", limit=200)
     assert {cluster.k for cluster in clusters} == {100, 300, 1000}
     assert any("piano" in cluster.members or "drums" in cluster.members for cluster in clusters)

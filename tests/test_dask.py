@@ -11,7 +11,7 @@ from conftest import manifest, sentences
 from distributed import Client
 
 import polyseme
-from polyseme.building import dask_cluster, shards
+from polyseme.corpus import dask_cluster, shards
 
 
 @contextlib.contextmanager

@@ -1,22 +1,23 @@
 """The whole trainer, on a BERT of a few thousand random weights."""
 
+import functools
 import json
 import lzma
+import shutil
 
 import numpy as np
 import onnxruntime
 import pytest
-from conftest import DATA, manifest
+from conftest import DATA, WORDNET, manifest
 
 import polyseme
-from polyseme.neural.pieces import split
+from polyseme.parts.pieces import split
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
 
 from safetensors.torch import save_file  # noqa: E402
 
-from polyseme.neural.training import bert, loop, pipeline  # noqa: E402
-from polyseme.wordnet.inventory import wordnet  # noqa: E402
+from polyseme.learning.neural_network import bert, loop, pipeline  # noqa: E402
 
 WIDTH = 32
 GLOSS = """<corpus><text id="n08420278"><sentence><wf>a</wf><wf>place</wf><wf>for</wf>
@@ -46,7 +47,7 @@ def inputs(tmp_path_factory, model):
     save_file(weights, folder / "model.safetensors")
     config = {"hidden_size": WIDTH, "num_attention_heads": 2, "num_hidden_layers": 1}
     (folder / "config.json").write_text(json.dumps(config))
-    tokenizer = model.contents.part("encoder").file("tokenizer.json.xz").read_bytes()
+    tokenizer = model.contents.shelf["encoder"].read("tokenizer.json.xz")
     (folder / "tokenizer.json").write_bytes(lzma.decompress(tokenizer))
     (folder / "semcor").mkdir()
     for name in ("br-a01", "br-a02"):
@@ -56,10 +57,10 @@ def inputs(tmp_path_factory, model):
     return folder
 
 
-def train(inputs, out, monkeypatch):
-    vectors = np.random.default_rng(0).normal(size=(len(wordnet().ids), 8)).astype(np.float16)
+def train(inputs, out, monkeypatch, epochs=3):
+    vectors = np.random.default_rng(0).normal(size=(len(WORDNET.ids), 8)).astype(np.float16)
     monkeypatch.setattr(pipeline, "encode_definitions", lambda *_: vectors)
-    recipe = pipeline.Recipe(str(inputs), str(inputs), epochs=3)
+    recipe = pipeline.Recipe(str(inputs), str(inputs), epochs=epochs)
     files = inputs / "semcor", inputs / "glosses.data.xml", DATA / "sample.data.xml"
     pipeline.train_encoder(*files, out, None, recipe, "cpu")
 
@@ -77,11 +78,57 @@ def test_training_is_seeded_and_resumes_to_the_same_model(inputs, tmp_path, monk
 
 def test_the_quantised_graph_agrees_with_pytorch(inputs, tmp_path):
 
-    from polyseme.neural.training.export import export_encoder
+    from polyseme.learning.neural_network.export import export_encoder
 
     network = bert.Bert(str(inputs)).eval()
     export_encoder(network, tmp_path / "a.onnx")
-    pieces = bert.framed(split(bert.load_tokenizer(str(inputs)), "The [SEP] bank closed.")[0])
-    (states,) = onnxruntime.InferenceSession(tmp_path / "a.onnx").run(None, {"pieces": pieces})
-    assert list(pieces).count(bert.SEP) == 1
+    pieces = split(bert.load_tokenizer(str(inputs)), "The [SEP] bank closed.")[0]
+    framed = np.pad(pieces, 1, constant_values=network.frame)
+    (states,) = onnxruntime.InferenceSession(tmp_path / "a.onnx").run(None, {"pieces": framed})
+    assert network.frame == (101, 102) and 102 not in pieces
     np.testing.assert_allclose(states[0], network([pieces[None]]).detach(), atol=0.1)
+
+
+def test_our_bert_equals_the_reference_implementation(tmp_path, inputs):
+    transformers = pytest.importorskip("transformers", reason="needs the dev extra")
+    torch.manual_seed(0)
+    sizes = {"num_hidden_layers": 2, "num_attention_heads": 4, "intermediate_size": 48}
+    reference = transformers.BertModel(transformers.BertConfig(hidden_size=WIDTH, **sizes)).eval()
+    for weights in reference.parameters():  # Its biases start at 0, and its norms at 1.
+        weights.data += torch.randn_like(weights) / 6
+    reference.save_pretrained(tmp_path)
+    shutil.copy(inputs / "tokenizer.json", tmp_path)
+    bundles = [np.array([[2000, 3000, 4000], [7, 8, 9]]), np.array([[5000]])]
+    expected = [
+        reference(torch.tensor([[101, *pieces, 102]])).last_hidden_state[0]
+        for bundle in bundles
+        for pieces in bundle.tolist()
+    ]
+    torch.testing.assert_close(
+        bert.Bert(str(tmp_path)).eval()(bundles), torch.cat(expected), atol=1e-4, rtol=0
+    )
+
+
+def write_tagfiles(folder, sizes):
+    """Write a file of each size for each of two senses, which a colour tells apart."""
+    folder.mkdir()
+    for size in sizes:
+        for letter, cue, sense in ("a", "red", "1:04:00::"), ("b", "blue", "1:21:00::"):
+            use = f"<wf>{cue}</wf>" * 3 + f"<wf lemma=bank lexsn={sense}>bank</wf>"
+            (folder / f"br-{letter}{size:02}").write_text(
+                f"<contextfile>{use * size}</contextfile>"
+            )
+    return folder
+
+
+def test_training_learns_what_the_context_tells(inputs, tmp_path, monkeypatch):
+    """The cues are arbitrary and the senses equally common, so only learning can tell them."""
+    folder = shutil.copytree(inputs, tmp_path / "inputs", ignore=lambda *_: ["semcor"])
+    write_tagfiles(folder / "semcor", range(2, 12))
+    monkeypatch.setattr(pipeline, "calibrate", lambda *_: (0, pipeline.SCALE, 1.0))
+    monkeypatch.setattr(
+        pipeline, "Recipe", functools.partial(pipeline.Recipe, rate=0.01, batch_pieces=256)
+    )
+    train(folder, tmp_path / "m", monkeypatch, epochs=4)
+    unseen = write_tagfiles(tmp_path / "unseen", [1, 13])
+    assert polyseme.evaluate(unseen, model=polyseme.load(tmp_path / "m")).overall.f1 == 1

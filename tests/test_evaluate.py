@@ -16,7 +16,7 @@ SAMPLE = DATA / "sample.data.xml"
 
 
 def item(sense, text="", document=0):
-    return Item(document, "bank " + text, Span(0, 4, senses=(sense,)), "bank", "NOUN")
+    return Item(document, "bank " + text, Span(0, 4, senses=(sense,)), "bank", "NOUN", 10)
 
 
 def test_a_key_file_is_scored_as_the_official_scorer_does(tmp_path):
@@ -46,9 +46,12 @@ def test_the_paper_s_items_are_nouns_without_names_and_multiwords():
     assert report.overall.correct == 1
 
 
-def test_raw_text_must_find_its_own_targets():
-    report = polyseme.evaluate(SAMPLE, "first-sense", raw=True)
-    assert report.overall == polyseme.evaluate(SAMPLE, "first-sense").overall
+def test_raw_text_must_find_its_own_targets(tmp_path):
+    record = labelled("She saw the log.", "saw", "saw%2:35:00::", lemma="saw", pos="VERB")
+    path = write_records(tmp_path / "a.jsonl", [record])
+    given, raw = (polyseme.evaluate(path, "first-sense", raw=raw) for raw in (False, True))
+    assert given.overall.correct == 1
+    assert raw.results[0][1].senses == ("see%2:39:00::",)
 
 
 def test_folds_are_stratified_and_seeded_and_keep_copies_together():
@@ -79,7 +82,7 @@ def test_paired_tests():
     items = [item("a", document=n) for n in range(100)]
     ours = [Answer(("a",))] * 90 + [Answer()] * 10
     theirs = [Answer(("b",))] * 9 + [Answer(("a",))] * 91
-    result = measures.compare("x", items, ours, theirs, np.zeros(100, int))
+    result = measures.paired_test("x", items, ours, theirs, np.zeros(100, int))
     assert (result.items, result.difference, result.mcnemar_p) == (90, 0.1, pytest.approx(2 / 2**9))
     assert 0 < result.interval[0] < 0.1 < result.interval[1] < 0.2
 

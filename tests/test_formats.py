@@ -7,14 +7,14 @@ import shutil
 import zipfile
 
 import pytest
-from conftest import DATA, EXAMPLES, labelled, write_records
+from conftest import DATA, EXAMPLES, WORDNET, labelled, write_records
 from hypothesis import given
 from hypothesis import strategies as st
 from lxml import html
 
 import polyseme
-from polyseme import Document, InputError
-from polyseme.formats import READERS, WRITERS, ngrams, source, spreadsheet
+from polyseme import Document, InputError, formats
+from polyseme.formats import ngrams, source, spreadsheet
 from polyseme.formats.keys import read_keys
 from polyseme.formats.source import Source
 
@@ -25,12 +25,12 @@ def targets(documents):
 
 def written(model, documents, format):
     out = io.StringIO(newline="")
-    WRITERS[format](model.stream(documents), out, 2)
+    formats.writer(format)(model.stream(documents), out, 2)
     return out.getvalue()
 
 
 def reread(text, format):
-    return list(READERS[format](Source.of_bytes("a", text.encode())))
+    return list(formats.reader(format)(Source.of_bytes("a", text.encode()), WORDNET))
 
 
 def test_unified_xml_finds_its_gold_keys():

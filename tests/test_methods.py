@@ -6,17 +6,17 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from conftest import run, senses_of, sentences
+from conftest import WORDNET, run, senses_of, sentences
 
 import polyseme
 from polyseme import Document, InputError, ModelError, Span
-from polyseme.arrays import softmax
 from polyseme.methods.base import Scores
-from polyseme.neural.encoder import OVERLAP, WINDOW, windows
+from polyseme.parts.encoder import windows
+from polyseme.storage.arrays import softmax
 from polyseme.tagger import Tagger
-from polyseme.text.targets import Target
-from polyseme.wordnet.inventory import wordnet
+from polyseme.targets.target import Target
 
+WINDOW, OVERLAP = 254, 64
 TEXT = "Regular exercise keeps the body healthy. The gardener grows plants from vegetable seeds."
 
 
@@ -69,7 +69,7 @@ def test_a_synonym_among_the_neighbours_gives_finite_scores(model):
 
 
 def test_wordnet_s_order_of_senses_plays_no_part_in_the_ranking(model):
-    senses = wordnet().senses("plant", "NOUN")
+    senses = WORDNET.senses("plant", "NOUN")
     ranking = model.contents.ranking("", "both")
     forward, backward = (ranking.votes("plant NOUN", order) for order in (senses, senses[::-1]))
     assert np.array_equal(forward.shares, backward.shares[:, ::-1])
@@ -128,7 +128,7 @@ def test_a_text_of_several_blocks_is_tagged_to_its_end(model):
 
 @pytest.mark.parametrize("length", [1, WINDOW, WINDOW + 1, 1000, 4321])
 def test_windows_cover_the_text_and_overlap(length):
-    spans = windows(length)
+    spans = windows(length, WINDOW, OVERLAP)
     assert (spans[0][0], spans[-1][1]) == (0, length)
     assert all(end - start <= WINDOW for start, end in spans)
     assert all(a[1] - b[0] >= OVERLAP for a, b in itertools.pairwise(spans))

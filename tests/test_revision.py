@@ -4,23 +4,25 @@ import numpy as np
 import pytest
 
 from polyseme import Document
-from polyseme.text.blocks import blocks
-from polyseme.text.lexicon import Lexicon
-from polyseme.text.roles import ADJ, ADV, CONTINUES, NAME, NONE, NOUN, ROLES, VERB
+from polyseme.syntax.roles import ADJ, ADV, CONTINUES, NAME, NONE, NOUN, ROLES, VERB
+from polyseme.targets.blocks import blocks
+from polyseme.targets.from_encoder import EncoderTargets
 
 SURE, UNSURE = 9.0, 1.0
 
 
 def targets(model, text, beliefs):
     """The encoder agrees with the parser, except that it gives these tokens a role by a margin."""
-    (block,) = blocks(Document(text), model.contents.reader)
-    tokens, words = block.analyse()
+    (block,) = blocks(Document(text), model.contents)
+    tokens, words = block.analysis()
     roles = np.where(np.array(ROLES) == words.pos[:, None], 0.0, -SURE)
     for word, (role, margin) in beliefs.items():
         row = tokens.parse.words.index(word)
         roles[row] -= margin
         roles[row, role] = 0
-    return " ".join(f"{t.lemma}/{t.pos}" for t in block.targets(Lexicon(), roles))
+    return " ".join(
+        f"{t.lemma}/{t.pos}" for t in EncoderTargets(model.contents.overlay).revise(block, roles)
+    )
 
 
 @pytest.mark.parametrize(

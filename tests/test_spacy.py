@@ -8,7 +8,7 @@ from conftest import EXAMPLES
 from spacy.tokens import DocBin
 
 import polyseme
-from polyseme.resources.parser_model import parser_folder
+from polyseme.syntax.parser_model import parser_folder
 
 TEXTS = [
     "The funding body approved the final report.",

@@ -2,11 +2,15 @@ import json
 import shutil
 import zlib
 
+import numpy as np
 import pytest
-from conftest import DATA, EXAMPLES, manifest, senses_of
+from conftest import DATA, EXAMPLES, WORDNET, manifest, senses_of
 
 import polyseme
-from polyseme import ModelError, arrays, store
+from polyseme import ModelError
+from polyseme.storage import arrays
+from polyseme.storage import manifest as store
+from polyseme.storage.part import Part
 
 
 @pytest.fixture
@@ -14,9 +18,11 @@ def copy(built, tmp_path):
     return shutil.copytree(built.path, tmp_path / "m")
 
 
-def test_a_model_of_format_1_opens_whole():
-    model = polyseme.load(DATA / "format-1")
-    assert set(model.contents.own) == {"thesaurus", "clusters", "domain", "examples"}
+@pytest.mark.parametrize("format", range(1, store.FORMAT + 1))
+def test_a_model_of_every_format_opens_whole(format):
+    assert manifest(DATA / f"format-{format}")["format"] == format
+    model = polyseme.load(DATA / f"format-{format}")
+    assert set(model.contents.shelf.own) == {"thesaurus", "clusters", "domain", "examples"}
     assert model.similar("cake")[0].lemma in {"bread", "pie", "biscuit", "tart"}
     assert model.sketch("chef")[0].relation == "subject of X"
     assert "pie" in model.cluster("cake", limit=999)[0].members
@@ -26,14 +32,27 @@ def test_a_model_of_format_1_opens_whole():
     assert senses_of(model, "I opened a pull request.")["pull request"] == "code-review"
 
 
-def test_an_encoder_without_roles_leaves_the_targets_to_the_parser(model, tmp_path):
-    part = model.contents.part("encoder")
-    stored = arrays.load(part.file("senses.npz"))
-    arrays.save(tmp_path / "senses.npz", {k: v for k, v in stored.items() if "roles" not in k})
+def test_an_encoder_of_format_1_gives_the_same_answers(model, tmp_path):
+    """It had no thresholds, marked its vectors by WordNet's rows, and kept its counts with them."""
+    part = model.contents.shelf["encoder"]
+    stored = arrays.load(part.open("senses.npz")) | arrays.load(part.open("prior.npz"))
+    if "ilis" in stored:
+        stored["has_vector"] = np.isin(WORDNET.ilis, stored.pop("ilis"))
+    arrays.save(tmp_path / "senses.npz", stored)
     files = {**part.files, "senses.npz": tmp_path / "senses.npz"}
-    store.write_parts(tmp_path / "old", {"encoder": store.Part(files, part.facts)})
-    words = polyseme.load(tmp_path / "old").tag("Three funding bodies met.")
-    assert [word.lemma for word in words] == ["funding", "body", "meet"]
+    facts = {name: value for name, value in part.facts.items() if name != "tuning"}
+    del files["prior.npz"]
+    store.write_parts(tmp_path / "old", {"encoder": Part(files, facts)})
+    (tmp_path / "old" / store.MANIFEST).write_text(
+        json.dumps(manifest(tmp_path / "old") | {"format": 1})
+    )
+    text = "Three funding bodies met as the bank cut its rates."
+    assert polyseme.load(tmp_path / "old").tag(text) == model.tag(text)
+    trained = polyseme.train(
+        EXAMPLES / "cranes.csv", tmp_path / "old", model=polyseme.load(tmp_path / "old")
+    )
+    assert manifest(tmp_path / "old")["format"] == store.FORMAT
+    assert trained.tag(text) == model.tag(text)
 
 
 def test_a_truncated_file_is_named(copy):
@@ -55,6 +74,7 @@ def test_a_changed_file_is_named(copy):
     [
         (lambda m: json.dumps(m | {"format": store.FORMAT + 1}), "Upgrade Polyseme"),
         (lambda m: json.dumps(m)[:50], "manifest is damaged"),
+        (lambda m: json.dumps(m | {"wordnet": "3.1"}), "the wordnet '3.1'"),
         (lambda m: "[]", "manifest is damaged"),
         (lambda m: json.dumps(m).replace('"name": "', '"name": "../'), "manifest is damaged"),
     ],
@@ -75,6 +95,6 @@ def test_a_folder_that_is_no_model(tmp_path):
 def test_the_default_model_is_within_its_size_budget():
     budget = {"thesaurus": 35e6, "clusters": 5e6, "encoder": 55e6}
     for name, part in store.read_parts(store.DEFAULT_MODEL).items():
-        contents = [part.file(file).read_bytes() for file in part.files]
+        contents = [part.read(file) for file in part.files]
         assert max(map(len, contents)) < 50e6
         assert sum(len(zlib.compress(content, 1)) for content in contents) < budget[name]

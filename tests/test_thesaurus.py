@@ -7,13 +7,13 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from conftest import WORDNET
 
 import polyseme
 from polyseme import Document, Span
-from polyseme.text.relations import extract
-from polyseme.text.words import Words
-from polyseme.wordnet.inventory import wordnet
-from polyseme.wordnet.similarity import Jcn
+from polyseme.inventory.similarity import Jcn
+from polyseme.syntax.readings import Lemmatiser
+from polyseme.syntax.relations import extract
 
 NOUNS = ["plant", "factory", "tree", "bank", "car", "automobile", "flower", "company", "zorblet"]
 PARTNERS = {
@@ -65,12 +65,12 @@ class Literal:
         return {n: scores[n] for n in sorted(scores, key=scores.get)[::-1][:K] if scores[n]}
 
     def ranking(self, w, weight):
-        senses = wordnet().senses(w, "NOUN")
+        senses = WORDNET.senses(w, "NOUN")
         scores = {
             sense: sum(
                 weight(n) * dss * wnss(sense, n) / sum(wnss(other, n) for other in senses)
                 for n, dss in self.neighbours(w).items()
-                if wordnet().has(n, "NOUN")
+                if WORDNET.has(n, "NOUN")
             )
             for sense in senses
         }
@@ -79,12 +79,12 @@ class Literal:
 
 @functools.cache
 def jcn():
-    return Jcn(wordnet().array("bnc_counts"))
+    return Jcn(WORDNET, WORDNET.array("bnc_counts"))
 
 
 @functools.cache
 def wnss(sense, neighbour):
-    theirs = wordnet().senses(neighbour, "NOUN")
+    theirs = WORDNET.senses(neighbour, "NOUN")
     return max(jcn()(np.array([sense.row]), np.array([s.row]))[0, 0] for s in theirs)
 
 
@@ -140,10 +140,12 @@ def test_local_context_is_equation_15(pair, tmp_path):
 
 
 def relations(model, text):
-    parse = model.contents.reader.parser.parse([text])
+    parse = model.contents.analyser.parser.parse([text])
     return {
         f"{parse.words[head]} {relation} {parse.words[dependent]}"
-        for relation, heads, dependents in extract(parse, Words.of(parse).pos, proximity=False)
+        for relation, heads, dependents in extract(
+            parse, Lemmatiser(WORDNET)(parse).pos, proximity=False
+        )
         for head, dependent in zip(heads, dependents, strict=True)
     }
 

@@ -5,8 +5,10 @@ import pytest
 from conftest import EXAMPLES, labelled, manifest, senses_of, write_records
 
 import polyseme
-from polyseme import InputError, arrays, store
-from polyseme.store import Part
+from polyseme import InputError
+from polyseme.storage import arrays
+from polyseme.storage import manifest as store
+from polyseme.storage.part import Part
 
 BIRD = "A crane flew over the lake and the marsh with its wings spread."
 MACHINE = "The crane hoisted concrete and steel at the building site."
@@ -86,12 +88,12 @@ def test_training_on_a_model_keeps_what_it_had(built, tmp_path):
 def test_a_trained_model_refits_when_the_default_is_swapped(tmp_path, monkeypatch, built, method):
     polyseme.train(EXAMPLES / "cranes.csv", tmp_path / "m", method=method)
     encoder = store.read_parts(store.DEFAULT_MODEL)["encoder"]
-    senses = arrays.load(encoder.file("senses.npz"))
+    senses = arrays.load(encoder.open("senses.npz"))
     turned = {name: -senses[name] for name in ("projection", "bias", "vectors")}
     arrays.save(tmp_path / "senses.npz", senses | turned)
     default = shutil.copytree(store.DEFAULT_MODEL, tmp_path / "default")
     other = Part({**encoder.files, "senses.npz": tmp_path / "senses.npz"}, encoder.facts)
-    store.write_parts(default, {"encoder": other, "clusters": built.contents.own["clusters"]})
+    store.write_parts(default, {"encoder": other, "clusters": built.contents.shelf.own["clusters"]})
     monkeypatch.setattr(store, "DEFAULT_MODEL", default)
 
     model = polyseme.load(tmp_path / "m")

@@ -10,20 +10,21 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from polyseme.errors import InputError, ModelError, PolysemeError, ResourceError
+from polyseme.version import VERSION
 
 if TYPE_CHECKING:
-    from polyseme.building.build import build
-    from polyseme.building.settings import BuildSettings
-    from polyseme.comparison import compare
-    from polyseme.document import Document, Span
+    from polyseme.document import Document, Evidence, Span, Word
+    from polyseme.evaluation.differences import compare
     from polyseme.evaluation.evaluate import evaluate
-    from polyseme.formats import read
+    from polyseme.formats.walking import read
+    from polyseme.inventory.sense import Sense
+    from polyseme.learning.from_examples.train import train
+    from polyseme.learning.from_text.build import build
+    from polyseme.learning.from_text.settings import BuildSettings
     from polyseme.model import Model, load
-    from polyseme.training.train import train
-    from polyseme.word import Evidence, Word
-    from polyseme.wordnet.inventory import Sense
+    from polyseme.syntax.parser_model import parser_folder
 
-__version__ = "0.1.0"
+__version__ = VERSION
 __all__ = [
     "BuildSettings",
     "Document",
@@ -40,25 +41,27 @@ __all__ = [
     "compare",
     "evaluate",
     "load",
+    "parser_folder",
     "read",
     "train",
 ]
 
 # Imported on first use: spaCy imports this package whenever it makes a pipeline of any kind.
 _MODULES = {
-    "BuildSettings": "building.settings",
+    "BuildSettings": "learning.from_text.settings",
     "Document": "document",
-    "Evidence": "word",
+    "Evidence": "document",
     "Model": "model",
-    "Sense": "wordnet.inventory",
+    "Sense": "inventory.sense",
     "Span": "document",
-    "Word": "word",
-    "build": "building.build",
-    "compare": "comparison",
+    "Word": "document",
+    "build": "learning.from_text.build",
+    "compare": "evaluation.differences",
     "evaluate": "evaluation.evaluate",
     "load": "model",
-    "read": "formats",
-    "train": "training.train",
+    "parser_folder": "syntax.parser_model",
+    "read": "formats.walking",
+    "train": "learning.from_examples.train",
 }
 
 if not TYPE_CHECKING:

@@ -1,11 +1,12 @@
-"""The one kind of document that every reader yields and every writer takes."""
+"""What goes in and what comes out: a document with its spans, and words with their senses."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from polyseme.errors import InputError
-from polyseme.text.parse import Tokens
+from polyseme.inventory.sense import Sense
+from polyseme.parse import AlignedParse
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +31,7 @@ class Document:
     id: str | int | None = None
     spans: tuple[Span, ...] | None = None
     extra: Mapping[str, Any] = field(default_factory=dict)  # A record's other fields.
-    tokens: Tokens | None = field(default=None, repr=False, compare=False)  # If already parsed.
+    parsed: AlignedParse | None = field(default=None, repr=False, compare=False)
     conllu: tuple[str, ...] = field(default=(), repr=False)  # The lines that it was read from.
 
     def __post_init__(self) -> None:
@@ -45,6 +46,37 @@ class Document:
                 raise InputError(
                     f"{place}{span.pos!r} is not a part of speech. Use NOUN, VERB, ADJ or ADV."
                 )
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """One term of the score that decided an answer.
+
+    `weight` is what it gave the chosen sense, and `rival_weight` what it gave the runner-up.
+    """
+
+    kind: str
+    name: str
+    weight: float
+    rival_weight: float
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A target and its answer. Only a target that the input named can have no sense."""
+
+    start: int
+    end: int
+    text: str
+    lemma: str
+    pos: str | None
+    sense: Sense | None = None
+    confidence: float | None = None
+    method: str | None = None
+    ranking: tuple[tuple[Sense, float], ...] = ()  # Every candidate, the likeliest first.
+    evidence: tuple[Evidence, ...] = ()  # If an explanation was asked for.
+    reason: str | None = None  # Why there is no sense.
+    id: str | None = None
 
 
 UNIVERSAL_TAGS = tuple(

@@ -5,15 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from polyseme.contents import Contents
 from polyseme.document import part_of_speech
 from polyseme.errors import InputError
+from polyseme.inventory.morphology import fold
+from polyseme.inventory.sense import PARTS_OF_SPEECH, Sense
 from polyseme.methods.predominant import Predominant
-from polyseme.text.relations import GROUPS
-from polyseme.text.targets import Target
-from polyseme.thesaurus.database import Collocate, Neighbour
-from polyseme.wordnet.inventory import PARTS_OF_SPEECH, Sense, wordnet
-from polyseme.wordnet.morphology import fold, lemmas
+from polyseme.parts.contents import Contents
+from polyseme.parts.domain import general_shares
+from polyseme.parts.thesaurus.database import Collocate, Neighbour
+from polyseme.storage.arrays import Array
+from polyseme.syntax.relations import GROUPS
+from polyseme.targets.target import Target
 
 NEIGHBOURS_SHOWN = 6
 
@@ -30,11 +32,13 @@ class RankedSense:
 def senses(contents: Contents, word: str, pos: str | None) -> list[RankedSense]:
     ranked = []
     for lemma, part in entries(contents, word, pos):
-        if own := contents.examples.lexicon.senses(lemma, part):
+        if own := contents.overlay.added(lemma, part):
             ranked += [RankedSense(sense) for sense in own]
         else:
-            ranked += _ranked(contents, Target(0, 0, lemma, part, wordnet().senses(lemma, part)))
-    unlisted = contents.examples.lexicon.senses(word, part_of_speech(pos) or "NOUN")
+            ranked += _ranked(
+                contents, Target(0, 0, lemma, part, contents.inventory.senses(lemma, part))
+            )
+    unlisted = contents.overlay.added(word, part_of_speech(pos) or "NOUN")
     return list(dict.fromkeys(ranked + [RankedSense(sense) for sense in unlisted]))
 
 
@@ -49,12 +53,18 @@ def similar(
 
 def sketch(contents: Contents, word: str, pos: str | None, limit: int) -> list[Collocate]:
     groups = [
-        contents.database.collocates(" ".join(entry), role, limit)
+        contents.database.collocates(" ".join(entry), slot, limit)
         for entry in entries(contents, word, pos)[:1]
-        for role in GROUPS["all"]
+        for slot in GROUPS["all"]
     ]
     groups.sort(key=lambda group: -sum(collocate.count for collocate in group))
     return list(itertools.chain.from_iterable(groups))
+
+
+def distribution(contents: Contents, senses: tuple[Sense, ...]) -> Array:
+    """Return how often the model expects each sense of a word, before it sees any context."""
+    general, domain = general_shares(contents.prior.logs(senses)), contents.domain
+    return domain.shares(senses, general) if domain else general
 
 
 def entries(contents: Contents, word: str, pos: str | None) -> list[tuple[str, str]]:
@@ -66,7 +76,8 @@ def entries(contents: Contents, word: str, pos: str | None) -> list[tuple[str, s
     found = [
         (lemma, part)
         for part in ([pos] if pos else PARTS_OF_SPEECH)
-        for lemma in lemmas(form, part, False)[:1] or [form] * (f"{form} {part}" in numbers)
+        for lemma in contents.inventory.morphology.lemmas(form, part, False)[:1]
+        or [form] * (f"{form} {part}" in numbers)
     ]
     return sorted(found, key=lambda e: (e[0] != form, numbers.get(" ".join(e), len(numbers))))
 

@@ -5,16 +5,18 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from polyseme import lookup, store
-from polyseme.clusters.table import Cluster
-from polyseme.contents import Contents
-from polyseme.document import Document
+from polyseme import lookup
+from polyseme.document import Document, Word
 from polyseme.errors import InputError
+from polyseme.inventory.princeton import princeton
 from polyseme.lookup import RankedSense
 from polyseme.methods import methods_for
+from polyseme.parts.cluster_table import Cluster
+from polyseme.parts.contents import Contents
+from polyseme.parts.thesaurus.database import Collocate, Neighbour
+from polyseme.storage import manifest
+from polyseme.storage.part import Shelf
 from polyseme.tagger import Tagger
-from polyseme.thesaurus.database import Collocate, Neighbour
-from polyseme.word import Word
 
 
 class Model:
@@ -92,9 +94,10 @@ class Model:
 
 def load(path: str | os.PathLike[str] | None = None) -> Model:
     """Open the default model, or the folder that `build` or `train` wrote."""
-    folder = None if path is None else Path(path)
-    own = store.read_parts(folder.resolve()) if folder else {}
-    return Model(Contents(own, store.read_parts(store.DEFAULT_MODEL)), folder and folder.resolve())
+    folder = None if path is None else Path(path).resolve()
+    own = manifest.read_parts(folder) if folder else {}
+    shelf = Shelf(own, manifest.read_parts(manifest.DEFAULT_MODEL))
+    return Model(Contents(shelf, princeton()), folder)
 
 
 def _document(text: object) -> Document:

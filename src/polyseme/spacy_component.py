@@ -48,9 +48,9 @@ class SenseTagger:
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         """Copy a user's model in, so that the saved pipeline needs no other folder."""
-        from polyseme.store import write_parts
+        from polyseme.storage.manifest import write_parts
 
-        write_parts(Path(path), self._open().contents.own, keep_others=False)
+        write_parts(Path(path), self._open().contents.shelf.own, keep_others=False)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         self._path, self._model = Path(path).resolve(), None
@@ -72,8 +72,8 @@ def make_component(
 
 
 def _document(doc: Doc) -> "Document":
-    from polyseme.text.parse import Tokens
-    from polyseme.text.parser import columns
+    from polyseme.parse import AlignedParse
+    from polyseme.syntax.parser import columns
 
     if not len(doc):
         return polyseme.Document("")
@@ -85,7 +85,7 @@ def _document(doc: Doc) -> "Document":
     if not doc.has_annotation("DEP"):
         return polyseme.Document(doc.text)  # Our own parser then finds auxiliaries and particles.
     parse, starts = columns(doc), doc.to_array("IDX").astype(int)
-    return polyseme.Document(doc.text, tokens=Tokens(parse, starts, starts + parse.lengths()))
+    return polyseme.Document(doc.text, parsed=AlignedParse(parse, starts, starts + parse.lengths()))
 
 
 def _annotate(doc: Doc, words: list["Word"]) -> None:
@@ -114,14 +114,15 @@ def _place(item: Token | Span) -> int | None:
 
 
 def _sense(item: Token | Span) -> "Sense | None":
-    from polyseme.wordnet.inventory import wordnet
+
+    from polyseme.inventory.princeton import princeton
 
     if (place := _place(item)) is None:
         return None
     group = item.doc.spans[KEY]
     key, lemma = group[place].kb_id_, group[place].id_
     definition = group.attrs["definitions"].get(f"{lemma} {key}")
-    return wordnet().sense(key) or polyseme.Sense(key, lemma, definition=definition)
+    return princeton().sense(key) or polyseme.Sense(key, lemma, definition=definition)
 
 
 def _confidence(item: Token | Span) -> float | None:

@@ -6,18 +6,28 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from polyseme.contents import Contents
-from polyseme.document import Document
+from polyseme.document import Document, Evidence, Word
+from polyseme.inventory.overlay import Overlay
 from polyseme.methods.base import Method, Scores
-from polyseme.text.blocks import Block, blocks
-from polyseme.text.lexicon import Lexicon
-from polyseme.text.targets import Target
-from polyseme.word import Evidence, Word
+from polyseme.parts.contents import Contents
+from polyseme.targets.blocks import Block, blocks
+from polyseme.targets.from_encoder import EncoderTargets
+from polyseme.targets.from_parse import ParseTargets
+from polyseme.targets.given import GivenTargets
+from polyseme.targets.target import Target, TargetFinder
 
 # One thread at a time can parse, and the parse is about a third of the work.
 THREADS = min(os.cpu_count() or 1, 4)
+
+
+class _Tagged(NamedTuple):
+    """What is kept of a block, whose parse and states are large."""
+
+    document: Document
+    is_last: bool
+    words: list[Word]
 
 
 @dataclass(frozen=True)
@@ -28,46 +38,50 @@ class Tagger:
     explain: bool
 
     def stream(self, documents: Iterable[Document]) -> Iterator[tuple[Document, Iterator[Word]]]:
-        reader = self.contents.reader
-        results = self._in_threads(b for d in documents for b in blocks(d, reader))
+        results = self._in_threads(b for d in documents for b in blocks(d, self.contents))
 
-        def words(block: Block, found: list[Word]) -> Iterator[Word]:
-            yield from found
-            while block.end < len(block.document.text):
-                block, found = next(results)
-                yield from found
+        def words(tagged: _Tagged) -> Iterator[Word]:
+            yield from tagged.words
+            while not tagged.is_last:
+                tagged = next(results)
+                yield from tagged.words
 
-        for block, found in results:
-            of_document = words(block, found)
-            yield block.document, _in_given_order(block.document, of_document)
+        for first in results:
+            of_document = words(first)
+            yield first.document, _in_given_order(first.document, of_document)
             deque(of_document, maxlen=0)  # Whatever the caller left unread.
 
-    def _in_threads(self, source: Iterator[Block]) -> Iterator[tuple[Block, list[Word]]]:
+    def _in_threads(self, source: Iterator[Block]) -> Iterator[_Tagged]:
         """Work a few blocks ahead. Bad input is raised after all that came before it is out."""
-        pending: deque[tuple[Block, Future[list[Word]]]] = deque()
+        pending: deque[Future[_Tagged]] = deque()
         failure = None
         pool = ThreadPoolExecutor(THREADS)
         try:
             while True:
                 try:
                     for block in itertools.islice(source, 2 * THREADS - len(pending)):
-                        pending.append((block, pool.submit(self.words, block)))
+                        pending.append(pool.submit(self._tag, block))
                 except Exception as error:
                     failure = error
                 if not pending:
                     break
-                block, future = pending.popleft()
-                yield block, future.result()
+                yield pending.popleft().result()
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
         if failure:
             raise failure
 
-    def words(self, block: Block) -> list[Word]:
+    def _finder(self, block: Block) -> TargetFinder:
         learns = any(method.learns for method in self.methods)
-        # The last method answers whatever the others leave, so it has the say on targets.
-        roles = self.methods[-1].roles(block) if block.spans is None else None
-        targets = block.targets(self.contents.examples.lexicon if learns else Lexicon(), roles)
+        overlay = self.contents.overlay if learns else Overlay(self.contents.inventory)
+        if block.spans is not None:
+            return GivenTargets(overlay)
+        if any(method.uses_encoder for method in self.methods):
+            return EncoderTargets(overlay)
+        return ParseTargets(overlay)
+
+    def _tag(self, block: Block) -> _Tagged:
+        targets = self._finder(block)(block)
         answers: dict[int, tuple[str, Scores]] = {}
         for method in self.methods:
             if rest := [n for n, t in enumerate(targets) if t.senses and n not in answers]:
@@ -75,7 +89,8 @@ class Tagger:
                 answers |= {n: (method.name, s) for n, s in zip(rest, scores, strict=True) if s}
         text = block.document.text
         words = (self._word(text, target, answers.get(n)) for n, target in enumerate(targets))
-        return [word for word in words if word.sense or block.spans is not None]
+        kept = [word for word in words if word.sense or block.spans is not None]
+        return _Tagged(block.document, block.end == len(text), kept)
 
     def _word(self, text: str, target: Target, answer: tuple[str, Scores] | None) -> Word:
         place = target.start, target.end, text[target.start : target.end]

@@ -10,7 +10,7 @@ from polyseme.cli import options
 
 def build(
     corpus: Annotated[
-        list[Path], Argument(help="Text, JSON Lines, CSV, CoNLL-U or n-grams: files or folders.")
+        list[Path], Argument(help="Files, folders or archives, in any input format.")
     ],
     out: options.Out,
     only: Annotated[

@@ -1,7 +1,7 @@
 def download() -> None:
     """Fetch the parser model and WordNet ahead of time."""
-    from polyseme.resources.parser_model import parser_folder
-    from polyseme.resources.wordnet_data import wordnet_folder
+    from polyseme.inventory.princeton import princeton
+    from polyseme.syntax.parser_model import parser_folder
 
     print(parser_folder())
-    print(wordnet_folder())
+    print(princeton().locate().parent)

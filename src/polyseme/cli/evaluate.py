@@ -8,7 +8,7 @@ from polyseme.cli import options
 
 
 def evaluate(
-    labelled: options.Labelled,
+    labelled: options.LabelledPaths,
     method: options.MethodName = "auto",
     model: options.ModelPath = None,
     predictions: Annotated[
@@ -45,15 +45,16 @@ def evaluate(
     as_json: options.AsJson = False,
 ) -> None:
     """Score a method against labelled data."""
-    from polyseme.atomic import writing
     from polyseme.evaluation.report import as_html, as_text
+    from polyseme.storage.atomic import writing
 
     if report and report.suffix.lower() not in (".html", ".htm"):
         raise polyseme.InputError(f"{report}: the report is HTML. End its name with .html.")
+    loaded = polyseme.load(model)
     result = polyseme.evaluate(
         labelled,
         method,
-        model=polyseme.load(model),
+        model=loaded,
         predictions=predictions,
         against=against,
         folds=folds,
@@ -76,4 +77,6 @@ def evaluate(
         print(as_text(result))
     if report:
         with writing(report) as draft:
-            draft.write_text(as_html(result), encoding="utf-8", errors="replace")
+            draft.write_text(
+                as_html(result, loaded.contents.inventory), encoding="utf-8", errors="replace"
+            )

@@ -6,7 +6,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from polyseme import formats
 from polyseme.errors import InputError
+from polyseme.methods import method_names
 
 ModelPath = Annotated[
     Path | None, Option("--model", metavar="DIR", help="A model of your own, not the default.")
@@ -21,8 +23,8 @@ MethodName = Annotated[
     Option(
         "--method",
         metavar="NAME",
-        help="auto, neural, first-sense, predominant, local-context or clusters. Options follow "
-        "a colon, as in local-context:paper or clusters:window=5,k=300.",
+        help=f"One of {', '.join(method_names())}. Options follow a colon, as in "
+        "local-context:paper or clusters:window=5,k=300.",
     ),
 ]
 InputFormat = Annotated[
@@ -30,13 +32,12 @@ InputFormat = Annotated[
     Option(
         "--input-format",
         metavar="NAME",
-        help="text, jsonl, csv, conllu, unified, senseval, semcor or ngrams. "
-        "By default a file's name tells.",
+        help=f"One of {', '.join(formats.INPUTS)}. By default a file's name tells.",
     ),
 ]
-Labelled = Annotated[
+LabelledPaths = Annotated[
     list[Path],
-    Argument(help="JSON Lines, CSV, SemCor, Senseval or unified XML: files, folders or archives."),
+    Argument(help=f"Files, folders or archives of {', '.join(formats.labelled_formats())}."),
 ]
 Relabel = Annotated[
     list[str] | None, Option("--relabel", metavar="OLD=NEW", help="Correct a label. Repeatable.")

@@ -1,10 +1,11 @@
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, Option
 
 import polyseme
+from polyseme import formats
 from polyseme.cli.options import InputFormat, MethodName, ModelPath
 
 
@@ -16,7 +17,7 @@ def tag(
     model: ModelPath = None,
     method: MethodName = "auto",
     format: Annotated[
-        Literal["table", "jsonl", "key", "conllu", "html"], Option(help="The output format.")
+        str, Option(metavar="NAME", help=f"The output: one of {', '.join(formats.OUTPUTS)}.")
     ] = "table",
     input_format: InputFormat = None,
     threshold: Annotated[
@@ -26,11 +27,10 @@ def tag(
     explain: Annotated[bool, Option("--explain", help="Show what decided each answer.")] = False,
 ) -> None:
     """Give each word of a text its sense."""
-    from polyseme.formats import WRITERS
-
+    write = formats.writer(format)
     if text is not None and files:
         raise polyseme.InputError("both --text and files were given. Give one or the other.")
     documents = polyseme.read(files or "-", input_format) if text is None else [text]
     tagged = polyseme.load(model).stream(documents, method, threshold=threshold, explain=explain)
-    WRITERS[format](tagged, sys.stdout, alternatives)
+    write(tagged, sys.stdout, alternatives)
     sys.stdout.flush()  # Here a closed pipe still ends quietly.

@@ -8,10 +8,10 @@ from polyseme.cli import options
 
 
 def train(
-    labelled: options.Labelled,
+    labelled: options.LabelledPaths,
     out: options.Out,
     method: Annotated[
-        str, Option(metavar="NAME", help="neural or clusters, with any options after a colon.")
+        str, Option(metavar="NAME", help="One that learns, with any options after a colon.")
     ] = "neural",
     model: options.ModelPath = None,
     input_format: options.InputFormat = None,

@@ -28,7 +28,7 @@ def train_encoder(
     If it is stopped, the same command goes on from the last checkpoint.
     """
     try:
-        from polyseme.neural.training import pipeline
+        from polyseme.learning.neural_network import pipeline
     except ImportError as error:
         raise polyseme.ResourceError(
             f"{NAME} needs PyTorch. Install Polyseme's `train` extra."

@@ -7,18 +7,17 @@ from pathlib import Path
 
 import numpy as np
 
-from polyseme.arrays import Array
-from polyseme.document import Document
+from polyseme.document import Document, Word
 from polyseme.errors import InputError
 from polyseme.evaluation.items import Answer, Item, as_documents
 from polyseme.formats.keys import read_keys
 from polyseme.formats.source import Source
-from polyseme.methods import METHODS
+from polyseme.learning.from_examples.labels import examples_of, warn_of
+from polyseme.methods import method_class
 from polyseme.model import Model
-from polyseme.progress import bar
-from polyseme.training.examples import Example, Examples
-from polyseme.training.labels import examples_of, report
-from polyseme.word import Word
+from polyseme.parts.examples import Example, Examples
+from polyseme.storage.arrays import Array
+from polyseme.storage.progress import bar
 
 
 @dataclass
@@ -32,13 +31,12 @@ class Run:
     progress: bool
 
     def answers(self, method: str, folds: Array) -> list[Answer]:
-        kind = METHODS.get(method.partition(":")[0])
+        learns = folds.any() and (method == "auto" or method_class(method).learns)
         answers: dict[int, Answer] = {}
         with bar(f"Tagging with {method}", len(self.items), show=self.progress) as advance:
             for fold in np.unique(folds):
                 places = np.flatnonzero(folds == fold).tolist()
                 items = [self.items[n] for n in places]
-                learns = folds.any() and (kind is None or kind.learns)
                 model = self._trained_without(items) if learns else self.model
                 found: list[Answer] = []
                 for words in self._tag(model, method, items):
@@ -52,7 +50,7 @@ class Run:
         known = {span.id for document in self.documents for span in document.spans or ()}
         if not known & keys.keys():
             raise InputError(f"{path}: none of its ids is in the labelled data. Check both files.")
-        report(
+        warn_of(
             [(str(path), f"the id {key} is not in the data") for key in keys if key not in known], 1
         )
         return [Answer(keys.get(item.span.id or "", ())) for item in self.items]
@@ -77,4 +75,4 @@ class Run:
 
     @functools.cached_property
     def _examples(self) -> list[Example]:
-        return examples_of(self.documents)
+        return examples_of(self.documents, self.model.contents.inventory)

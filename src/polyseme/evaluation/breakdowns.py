@@ -8,14 +8,15 @@ from typing import TypeAlias
 
 import numpy as np
 
-from polyseme.contents import Contents
 from polyseme.document import Document, Span
 from polyseme.evaluation.items import Item, as_documents
-from polyseme.methods.local_context import Features, context_features
-from polyseme.text.blocks import blocks
-from polyseme.text.lexicon import Lexicon
-from polyseme.text.relations import GROUPS
-from polyseme.wordnet.inventory import wordnet
+from polyseme.inventory.base import Inventory
+from polyseme.inventory.overlay import Overlay
+from polyseme.methods.local_context import Relations, context_features
+from polyseme.parts.contents import Contents
+from polyseme.syntax.relations import GROUPS
+from polyseme.targets.blocks import blocks
+from polyseme.targets.given import GivenTargets
 
 Groups: TypeAlias = dict[str, list[int]]  # The places of each group's items.
 
@@ -41,36 +42,36 @@ def analysis(
         return 0 if (number := numbers[n]) is None else int(database.frequencies[number])
 
     def relations(n: int) -> list[str]:
-        return sorted({group_of.get(role, str(role)) for role, _ in features[n]}) or ["none"]
+        return sorted({group_of.get(slot, str(slot)) for slot, _ in features[n]}) or ["none"]
 
     def pmi(n: int) -> float:
-        known = [(role, database.numbers[x]) for role, x in features[n] if x in database.numbers]
+        known = [(slot, database.numbers[x]) for slot, x in features[n] if x in database.numbers]
         word = np.array([] if numbers[n] is None else [numbers[n]], int)
         found = (database.pairs(r.relation).look_up(word, r.side, x).sum() for r, x in known)
         return float(max(found, default=0))
 
     return {
         "polysemy": _ranges(items, lambda n: items[n].polysemy, [0, 1, 2, 3, 5, 10]),
-        "right sense": _group(items, lambda n: [_rank(items[n])]),
+        "right sense": _group(items, lambda n: [_rank(items[n], contents.inventory)]),
         "corpus frequency": _ranges(items, frequency, [0, 100, 1000, 10_000]),
         "relation": _group(items, relations),
         "highest PMI": _ranges(items, pmi, [0, 0.001, 1, 2, 4]),
     }
 
 
-def _features(contents: Contents, documents: Sequence[Document]) -> Iterator[Features]:
+def _features(contents: Contents, documents: Sequence[Document]) -> Iterator[Relations]:
     for document in documents:
-        found: dict[Span, Features] = {}
-        for block in blocks(document, contents.reader):
-            targets = block.targets(Lexicon())
+        found: dict[Span, Relations] = {}
+        for block in blocks(document, contents):
+            targets = GivenTargets(Overlay(contents.inventory))(block)
             found |= dict(
                 zip(block.spans or (), context_features(block, targets, False), strict=True)
             )
         yield from (found[span] for span in document.spans or ())
 
 
-def _rank(item: Item) -> str:
-    senses = wordnet().senses(item.lemma, item.pos or "")
+def _rank(item: Item, inventory: Inventory) -> str:
+    senses = inventory.senses(item.lemma, item.pos or "")
     return "the first" if senses and senses[0].key in item.span.senses else "not the first"
 
 

@@ -9,18 +9,18 @@ from typing import Any
 
 import numpy as np
 
-import polyseme
-from polyseme import formats
 from polyseme.errors import InputError
 from polyseme.evaluation import measures
 from polyseme.evaluation.answers import Run
 from polyseme.evaluation.breakdowns import analysis, plain_breakdowns
-from polyseme.evaluation.folds import assign_folds, report_rare_senses
+from polyseme.evaluation.folds import assign_folds, warn_of_rare_senses
 from polyseme.evaluation.items import Answer, Item, Selection
 from polyseme.evaluation.measures import Comparison, Score
+from polyseme.formats.walking import Paths, as_paths
+from polyseme.inventory.base import Inventory
+from polyseme.learning.from_examples.labels import read_labelled
 from polyseme.model import Model, load
-from polyseme.training.labels import read_labelled
-from polyseme.wordnet.inventory import SENSE_KEY, wordnet
+from polyseme.version import VERSION
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Report:
 
 
 def evaluate(
-    labelled: formats.Paths,
+    labelled: Paths,
     method: str = "auto",
     *,
     model: Model | None = None,
@@ -67,9 +67,10 @@ def evaluate(
     keywords choose the items: `items`, `pos`, `polysemous`, `min_count` and `half`.
     """
     model = model or load()
-    documents, _ = read_labelled(labelled, format, relabel or {})
+    inventory = model.contents.inventory
+    documents, _ = read_labelled(labelled, format, relabel or {}, inventory)
     chosen = Selection(**selection)
-    if not (items := chosen.apply(documents)):
+    if not (items := chosen.apply(documents, inventory)):
         raise InputError("no labelled target is left to score. Name other files or fewer filters.")
     if repeats < 1 or (repeats > 1 and not folds):
         raise InputError("repeats draws the folds again, so it needs folds, and must be 1 or more.")
@@ -77,7 +78,7 @@ def evaluate(
     assignments = [np.zeros(len(items), int)]
     if folds is not None:
         assignments = [assign_folds(items, folds, seed + n) for n in range(repeats)]
-        report_rare_senses(items, folds)
+        warn_of_rare_senses(items, folds)
 
     rounds = [
         run.from_keys(Path(predictions)) if predictions else run.answers(method, assignment)
@@ -87,7 +88,7 @@ def evaluate(
     comparison = None
     if against:  # On the first repeat alone, since the repeats are not independent.
         others = run.answers(against, assignments[0])
-        comparison = measures.compare(against, items, rounds[0], others, assignments[0])
+        comparison = measures.paired_test(against, items, rounds[0], others, assignments[0])
     groups = plain_breakdowns(items) | (
         analysis(model.contents, documents, items) if analyse else {}
     )
@@ -98,15 +99,15 @@ def evaluate(
         }
         for title, grouping in groups.items()
     }
-    parts = {**model.contents.default, **model.contents.own}
+    parts = {**model.contents.shelf.default, **model.contents.shelf.own}
     facts = {
-        "data": "+".join(path.name for path in formats.as_paths(labelled)),
+        "data": "+".join(path.name for path in as_paths(labelled)),
         **({"predictions": Path(predictions).name} if predictions else {"method": method}),
         **{k: v for k, v in dataclasses.asdict(chosen).items() if v != getattr(Selection(), k)},
         **({"folds": folds, "seed": seed, "repeats": repeats} if folds else {}),
         **({"targets": "raw"} if raw else {}),
         "model": "-".join(part.fingerprint[:4] for _, part in sorted(parts.items())),
-        "version": polyseme.__version__,
+        "version": VERSION,
     }
     return Report(
         "|".join(f"{name}:{value}" for name, value in facts.items()),
@@ -114,11 +115,11 @@ def evaluate(
         breakdowns,
         *measures.by_type(results),
         measures.calibration_error(results),
-        sum(all(map(_is_unknown_key, item.span.senses)) for item in items),
+        sum(all(_is_unknown(key, inventory) for key in item.span.senses) for item in items),
         comparison,
         results,
     )
 
 
-def _is_unknown_key(label: str) -> bool:
-    return bool(SENSE_KEY.fullmatch(label)) and not wordnet().sense(label)
+def _is_unknown(label: str, inventory: Inventory) -> bool:
+    return inventory.is_key(label) and not inventory.sense(label)

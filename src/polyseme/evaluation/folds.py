@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from polyseme.arrays import Array
 from polyseme.errors import InputError
 from polyseme.evaluation.items import Item
-from polyseme.training.labels import report
+from polyseme.learning.from_examples.labels import warn_of
+from polyseme.storage.arrays import Array
 
 
 def assign_folds(items: Sequence[Item], count: int, seed: int) -> Array:
@@ -34,11 +34,11 @@ def assign_folds(items: Sequence[Item], count: int, seed: int) -> Array:
     return folds
 
 
-def report_rare_senses(items: Sequence[Item], count: int) -> None:
+def warn_of_rare_senses(items: Sequence[Item], count: int) -> None:
     places = defaultdict(list)
     for item in items:
         places[item.lemma, item.span.senses[0]].append(item.span.place)
-    report(
+    warn_of(
         [
             (found[0], f"{sense!r} has {len(found)} example(s) for {count} folds, and is kept")
             for (_, sense), found in places.items()

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from polyseme.document import Document, Span, part_of_speech
+from polyseme.document import Document, Span, Word, part_of_speech
 from polyseme.errors import InputError
-from polyseme.word import Word
-from polyseme.wordnet.inventory import PARTS_OF_SPEECH, wordnet
-from polyseme.wordnet.morphology import fold
+from polyseme.inventory.base import Inventory
+from polyseme.inventory.morphology import fold
+from polyseme.inventory.sense import PARTS_OF_SPEECH
 
 
 class Item(NamedTuple):
@@ -20,10 +20,7 @@ class Item(NamedTuple):
     span: Span
     lemma: str
     pos: str | None
-
-    @property
-    def polysemy(self) -> int:
-        return len(wordnet().synsets(f"{self.lemma} {self.pos}"))
+    polysemy: int
 
 
 class Answer(NamedTuple):
@@ -50,7 +47,7 @@ class Selection:
     min_count: int = 1  # How often a word must occur among the selected items.
     half: Literal["dev", "test"] | None = None  # Of the documents, split by a hash of their ids.
 
-    def apply(self, documents: Sequence[Document]) -> list[Item]:
+    def apply(self, documents: Sequence[Document], inventory: Inventory) -> list[Item]:
         if self.items not in ("all", "paper") or self.half not in (None, "dev", "test"):
             raise InputError(f"items must be all or paper, and half dev or test: {self}")
         if part_of_speech(self.pos) not in (None, *PARTS_OF_SPEECH):
@@ -61,7 +58,7 @@ class Selection:
             if self.half
             in (None, ("dev", "test")[zlib.crc32(str(document.id or number).encode()) % 2])
             for span in document.spans or ()
-            if self._keeps(item := _item(number, document, span))
+            if self._keeps(item := _item(number, document, span, inventory))
         ]
         counts = Counter((item.lemma, item.pos) for item in items)
         return [item for item in items if counts[item.lemma, item.pos] >= self.min_count]
@@ -83,7 +80,8 @@ def as_documents(documents: Sequence[Document], items: Sequence[Item]) -> list[D
     return [dataclasses.replace(documents[n], spans=tuple(found)) for n, found in spans.items()]
 
 
-def _item(number: int, document: Document, span: Span) -> Item:
-    sense = None if span.lemma and span.pos else wordnet().sense(span.senses[0])
+def _item(number: int, document: Document, span: Span, inventory: Inventory) -> Item:
+    sense = None if span.lemma and span.pos else inventory.sense(span.senses[0])
     lemma = fold(span.lemma or (sense.lemma if sense else document.text[span.start : span.end]))
-    return Item(number, document.text, span, lemma, span.pos or (sense.pos if sense else None))
+    pos = span.pos or (sense.pos if sense else None)
+    return Item(number, document.text, span, lemma, pos, len(inventory.synsets(f"{lemma} {pos}")))

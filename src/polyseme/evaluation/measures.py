@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from polyseme.arrays import Array
 from polyseme.evaluation.items import Answer, Item
+from polyseme.storage.arrays import Array
 
 BINS = 10
 RESAMPLES = 2000
@@ -56,7 +56,7 @@ class Comparison:
     wilcoxon_p: float | None  # Over the folds, as in Ji 2010.
 
 
-def compare(
+def paired_test(
     name: str, items: Sequence[Item], ours: Sequence[Answer], theirs: Sequence[Answer], folds: Array
 ) -> Comparison:
     from scipy import stats

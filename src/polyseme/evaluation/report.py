@@ -9,7 +9,7 @@ from polyseme.evaluation import measures
 from polyseme.evaluation.evaluate import Report
 from polyseme.evaluation.measures import Score
 from polyseme.formats import page, table
-from polyseme.wordnet.inventory import wordnet
+from polyseme.inventory.base import Inventory
 
 ERRORS_SHOWN = 30
 _HEADER = "items", "attempted", "correct", "wrong", "precision", "recall", "F1"
@@ -29,7 +29,7 @@ def as_text(report: Report) -> str:
     return "\n\n".join([*tables, "\n".join([*_remarks(report), table.printable(report.signature)])])
 
 
-def as_html(report: Report) -> str:
+def as_html(report: Report, inventory: Inventory) -> str:
     parts = [page.opening("Evaluation", _STYLE), f"<p><code>{escape(report.signature)}</code></p>"]
     parts += [f"<p>{escape(remark)}</p>" for remark in _remarks(report)]
     confidence, credit = measures.confidences(report.results)
@@ -49,7 +49,9 @@ def as_html(report: Report) -> str:
         ]
         parts.append(f"<h2>By {title}</h2>" + page.table([[title, *_HEADER, "precision"], *cells]))
     parts.append("<h2>The surest errors</h2>")
-    parts.append(page.table([["context", "answer", "right", "confidence"], *_errors(report)]))
+    parts.append(
+        page.table([["context", "answer", "right", "confidence"], *_errors(report, inventory)])
+    )
     return "\n".join([*parts, "</html>\n"])
 
 
@@ -83,9 +85,9 @@ def _remarks(report: Report) -> Iterator[str]:
         )
 
 
-def _errors(report: Report) -> Iterator[list[str]]:
+def _errors(report: Report, inventory: Inventory) -> Iterator[list[str]]:
     def described(keys: Sequence[str]) -> str:
-        senses = ((key, wordnet().sense(key)) for key in keys)
+        senses = ((key, inventory.sense(key)) for key in keys)
         return "<br>".join(escape(f"{k} {s.definition}" if s else k) for k, s in senses)
 
     wrong = {

@@ -2,20 +2,21 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TextIO
 from urllib.parse import quote
 
 import numpy as np
 
-from polyseme.arrays import Array
-from polyseme.document import Document
+from polyseme.document import Document, Word
 from polyseme.errors import InputError
+from polyseme.formats import Tagged
 from polyseme.formats.source import Source
 from polyseme.formats.table import printable
-from polyseme.formats.universal import FORM, HEAD, MISC, to_parse
-from polyseme.text.parse import Parse, Tokens
-from polyseme.word import Word
+from polyseme.inventory.base import Inventory
+from polyseme.parse import AlignedParse, Parse
+from polyseme.storage.arrays import Array
+from polyseme.syntax.universal import FORM, HEAD, MISC, to_parse
 
 MAX_SENTENCE = 10_000  # Tokens.
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:\s+id\s*=\s*(.*\S))?")
@@ -59,7 +60,7 @@ def parses(source: Source) -> Iterator[Parse]:
             yield to_parse(rows)
 
 
-def read(source: Source) -> Iterator[Document]:
+def read(source: Source, inventory: Inventory) -> Iterator[Document]:
     """Yield a document for each `# newdoc`. Its own parse is used, if it has one."""
     pending: list[tuple[list[str], list[list[str]]]] = []
     for sentence in sentences(source):
@@ -71,9 +72,7 @@ def read(source: Source) -> Iterator[Document]:
         yield _document(pending, source.name)
 
 
-def write(
-    tagged: Iterable[tuple[Document, Iterable[Word]]], out: TextIO, alternatives: int
-) -> None:
+def write(tagged: Tagged, out: TextIO, alternatives: int) -> None:
     for document, found in tagged:
         words = list(found)
         lines, starts, ends = _given(document) if document.conllu else _tokenised(document, words)
@@ -116,8 +115,10 @@ def _document(content: Sequence[tuple[list[str], list[list[str]]]], name: str) -
     lines = tuple(line for sentence, _ in content for line in sentence)
     names = (match[1] for line in content[0][0] if (match := _NEW_DOCUMENT.match(line)))
     parse = _parse(content)
-    tokens = Tokens.written_out(parse) if all(_is_parsed(rows) for _, rows in content) else None
-    return Document(parse.text().rstrip(), next(names, None) or name, tokens=tokens, conllu=lines)
+    tokens = (
+        AlignedParse.written_out(parse) if all(_is_parsed(rows) for _, rows in content) else None
+    )
+    return Document(parse.text().rstrip(), next(names, None) or name, parsed=tokens, conllu=lines)
 
 
 def _parse(content: Sequence[tuple[list[str], list[list[str]]]]) -> Parse:

@@ -3,14 +3,15 @@
 import dataclasses
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any, TextIO
 
-from polyseme.document import Document, Span, part_of_speech
+from polyseme.document import Document, Span, Word, part_of_speech
 from polyseme.errors import InputError
+from polyseme.formats import Tagged
 from polyseme.formats.source import Source
-from polyseme.word import Word
-from polyseme.wordnet.inventory import Sense
+from polyseme.inventory.base import Inventory
+from polyseme.inventory.sense import Sense
 
 MAX_NESTING = 100
 # Valid in a JSON string, but they would break a line, an encoder or a terminal.
@@ -18,7 +19,7 @@ _ESCAPED = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]')
 
 
-def read(source: Source) -> Iterator[Document]:
+def read(source: Source, inventory: Inventory) -> Iterator[Document]:
     for number, line in source.lines():
         if line.isspace():
             continue
@@ -59,9 +60,7 @@ def from_record(record: object, place: str) -> Document:
     return document
 
 
-def write(
-    tagged: Iterable[tuple[Document, Iterable[Word]]], out: TextIO, alternatives: int
-) -> None:
+def write(tagged: Tagged, out: TextIO, alternatives: int) -> None:
     for document, words in tagged:
         named = {} if document.id is None else {"id": document.id}
         # The words are written as they come, so that a long text's are never all in memory.

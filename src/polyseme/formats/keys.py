@@ -1,12 +1,10 @@
 """Key files: one `ID SENSE...` line for each target."""
 
-from collections.abc import Iterable
 from typing import TextIO
 
-from polyseme.document import Document
 from polyseme.errors import InputError
+from polyseme.formats import Tagged
 from polyseme.formats.source import Source
-from polyseme.word import Word
 
 
 def read_keys(source: Source) -> dict[str, tuple[str, ...]]:
@@ -23,9 +21,7 @@ def read_keys(source: Source) -> dict[str, tuple[str, ...]]:
     return keys
 
 
-def write(
-    tagged: Iterable[tuple[Document, Iterable[Word]]], out: TextIO, alternatives: int
-) -> None:
+def write(tagged: Tagged, out: TextIO, alternatives: int) -> None:
     """A target with no id of its own is named after its document and its offsets."""
     for number, (document, words) in enumerate(tagged, 1):
         for word in words:

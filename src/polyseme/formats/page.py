@@ -1,11 +1,10 @@
 """Tagged text as one HTML file that needs nothing else."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from html import escape
 from typing import TextIO
 
-from polyseme.document import Document
-from polyseme.word import Word
+from polyseme.formats import Tagged
 
 UNCERTAIN = 0.6
 _STYLE = """
@@ -38,9 +37,7 @@ def table(rows: Sequence[Sequence[str]]) -> str:
     return "<table>" + "\n".join(f"<tr>{line}</tr>" for line in lines) + "</table>"
 
 
-def write(
-    tagged: Iterable[tuple[Document, Iterable[Word]]], out: TextIO, alternatives: int
-) -> None:
+def write(tagged: Tagged, out: TextIO, alternatives: int) -> None:
     out.write(opening("Word senses", _STYLE))
     out.write("<p>Point at a word, or tab to it. A dashed line marks an uncertain sense.</p>\n")
     for document, words in tagged:

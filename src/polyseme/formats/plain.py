@@ -4,15 +4,16 @@ from collections.abc import Iterator
 
 from polyseme.document import Document
 from polyseme.formats.source import Source
+from polyseme.inventory.base import Inventory
 
 PIECE_CHARACTERS = 1_000_000
 
 
-def read(source: Source) -> Iterator[Document]:
+def read(source: Source, inventory: Inventory) -> Iterator[Document]:
     yield Document(source.text(), source.name)
 
 
-def read_in_pieces(source: Source) -> Iterator[Document]:
+def read_in_pieces(source: Source, inventory: Inventory) -> Iterator[Document]:
     """Stream a corpus file of any size, cut between paragraphs where it has them."""
     lines: list[str] = []
     size = 0

@@ -8,15 +8,16 @@ from pathlib import Path
 from polyseme.document import Document, Span
 from polyseme.errors import InputError
 from polyseme.formats.source import Source
-from polyseme.formats.tokens import TextBuilder
-from polyseme.wordnet.compiler import POS_OF_KEY
+from polyseme.inventory.base import Inventory
+from polyseme.inventory.princeton import pos_of_key, sense_key
+from polyseme.text.detokeniser import TextBuilder
 
 # The original has unquoted attributes and bare ampersands, which no XML parser accepts.
 _ELEMENT = re.compile(r"<(wf|punc)\b([^>]*)>([^<]*)</\1>|</s>")
 _ATTRIBUTE = re.compile(r"""(\w+)\s*=\s*(?:"([^"]*)"|'([^'\s]*)'(?!\S)|(\S+))""")
 
 
-def read(source: Source) -> Iterator[Document]:
+def read(source: Source, inventory: Inventory) -> Iterator[Document]:
     content = source.text()
     if "</contextfile>" not in content:
         raise InputError(f"{source.name}: has no </contextfile>. Use a whole SemCor tagfile.")
@@ -33,8 +34,8 @@ def read(source: Source) -> Iterator[Document]:
         if "lexsn" in element[2]:
             attributes = {key: "".join(value) for key, *value in _ATTRIBUTE.findall(element[2])}
             lemma = html.unescape(attributes.get("lemma", "")).lower()
-            senses = tuple(f"{lemma}%{sense}" for sense in attributes["lexsn"].split(";"))
-            pos = POS_OF_KEY.get(attributes["lexsn"][:1])
+            senses = tuple(sense_key(lemma, sense) for sense in attributes["lexsn"].split(";"))
+            pos = pos_of_key(senses[0])
             identifier, place = f"{name}.t{len(spans):04}", f"{source.name}:{line}"
             spans.append(
                 Span(start, end, lemma, pos, senses, identifier, "pn" in attributes, place)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from polyseme.document import Document, Span, part_of_speech
 from polyseme.errors import InputError
 from polyseme.formats.source import Source
+from polyseme.inventory.base import Inventory
 
 _OPENING = re.compile(r"<(lexelt|instance)\b([^>]*)>")
 _ATTRIBUTE = re.compile(r"""(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
@@ -17,7 +18,7 @@ _COMMENT = re.compile(r"(?s)<!--.*?-->")
 _CDATA = re.compile(r"(?s)<!\[CDATA\[(.*?)\]\]>")
 
 
-def read(source: Source) -> Iterator[Document]:
+def read(source: Source, inventory: Inventory) -> Iterator[Document]:
     content = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), source.text())
     content = _CDATA.sub(lambda section: html.escape(section[1]), content)
     openings = list(_OPENING.finditer(content))

@@ -11,6 +11,7 @@ from typing import TextIO
 from polyseme.document import Document, Span, part_of_speech
 from polyseme.errors import InputError
 from polyseme.formats.source import MAX_RECORD, Source
+from polyseme.inventory.base import Inventory
 from polyseme.text.occurrences import occurrences
 
 HEADER_LINES = 20  # A title may stand above the header.
@@ -29,7 +30,7 @@ class GlossaryRow:
     place: str = ""
 
 
-def read(source: Source) -> Iterator[Document]:
+def read(source: Source, inventory: Inventory) -> Iterator[Document]:
     """Read a `text` column. With a `word` column, that word is the row's one target."""
     for place, row in rows(source, "text"):
         text, identifier = row.pop("text"), row.pop("id", None)
@@ -37,7 +38,7 @@ def read(source: Source) -> Iterator[Document]:
             row.pop("words", None)
             yield Document(text, identifier, extra=row)
             continue
-        span = _span(text, row, place)
+        span = _span(text, row, place, inventory)
         extra = {
             k: v for k, v in row.items() if k not in ("word", "words", "sense", "pos", "start")
         }
@@ -116,9 +117,13 @@ def _names(cells: Iterable[str]) -> list[str]:
     return [cell.strip().strip('"').lower() for cell in cells]
 
 
-def _span(text: str, row: dict[str, str], place: str) -> Span:
+def _span(text: str, row: dict[str, str], place: str, inventory: Inventory) -> Span:
     word, sense, start = (row.get(name, "").strip() for name in ("word", "sense", "start"))
-    found = [span for span in occurrences(text, word) if start in ("", str(span[0]))]
+    found = [
+        span
+        for span in occurrences(text, word, inventory.morphology)
+        if start in ("", str(span[0]))
+    ]
     if not found:
         where = f" at offset {start}" if start else ""
         raise InputError(f"{place}: the word {word!r} is not in its text{where}. Mend that row.")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
-from polyseme.document import Document
-from polyseme.word import Word
+from polyseme.document import Word
+from polyseme.formats import Tagged
 
 EVIDENCE_SHOWN = 8
 _WIDTHS = 18, 5, 30, 6
@@ -24,9 +24,7 @@ def columns(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
 
 
-def write(
-    tagged: Iterable[tuple[Document, Iterable[Word]]], out: TextIO, alternatives: int
-) -> None:
+def write(tagged: Tagged, out: TextIO, alternatives: int) -> None:
     for number, (document, words) in enumerate(tagged):
         if number:
             out.write(f"\n{printable(number + 1 if document.id is None else document.id)}\n")

@@ -10,10 +10,11 @@ from polyseme.document import Document, Span, part_of_speech
 from polyseme.errors import InputError
 from polyseme.formats.keys import read_keys
 from polyseme.formats.source import DECOMPRESSORS, Source
-from polyseme.formats.tokens import TextBuilder
+from polyseme.inventory.base import Inventory
+from polyseme.text.detokeniser import TextBuilder
 
 
-def read(source: Source) -> Iterator[Document]:
+def read(source: Source, inventory: Inventory) -> Iterator[Document]:
     gold = _gold_keys(source)
     with source.binary() as file:
         try:

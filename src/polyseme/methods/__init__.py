@@ -1,30 +1,46 @@
-"""The ways to choose a sense. A new method is one file and one line here."""
+"""The ways to choose a sense. A new method is one file and one line here.
 
-from typing import Any
+A method is imported when it is first used, so that the command can list them all and start quickly.
+"""
 
-from polyseme.contents import Contents
+import pkgutil
+from typing import TYPE_CHECKING, Any
+
 from polyseme.errors import InputError
-from polyseme.methods.base import Method
-from polyseme.methods.clusters import Clusters
-from polyseme.methods.first_sense import FirstSense
-from polyseme.methods.local_context import LocalContext
-from polyseme.methods.neural import Neural
-from polyseme.methods.predominant import Predominant
 
-METHODS: dict[str, type[Method[Any]]] = {
-    method.name: method for method in (FirstSense, Predominant, LocalContext, Clusters, Neural)
+if TYPE_CHECKING:
+    from polyseme.methods.base import Method
+    from polyseme.parts.contents import Contents
+
+METHODS = {
+    "neural": "neural:Neural",
+    "first-sense": "first_sense:FirstSense",
+    "predominant": "predominant:Predominant",
+    "local-context": "local_context:LocalContext",
+    "clusters": "clusters:Clusters",
 }
+DEFAULT = "neural"
 
 
-def methods_for(specification: str, contents: Contents) -> list[Method[Any]]:
-    """Return the methods to try in turn for `NAME` or `NAME:OPTIONS`. Only `auto` has several."""
+def method_names() -> list[str]:
+    return ["auto", *METHODS]
+
+
+def method_class(specification: str) -> "type[Method[Any]]":
+    """Return the class behind `NAME` or `NAME:OPTIONS`."""
+    name = specification.partition(":")[0]
+    if name not in METHODS:
+        raise InputError(f"{specification!r} is not a method. Use {', '.join(method_names())}.")
+    kind: type[Method[Any]] = pkgutil.resolve_name(f"{__name__}.{METHODS[name]}")
+    return kind
+
+
+def methods_for(specification: str, contents: "Contents") -> "list[Method[Any]]":
+    """Return the methods to try in turn. Only `auto` has several."""
     trained = contents.examples.method
     if specification == trained.partition(":")[0]:
         specification = trained  # With the options that it was trained with.
     if specification == "auto":
-        chosen = [trained] if trained.startswith(Neural.name) else [trained, Neural.name]
+        chosen = [trained] if trained.startswith(DEFAULT) else [trained, DEFAULT]
         return [method for name in chosen for method in methods_for(name, contents)]
-    name, _, options = specification.partition(":")
-    if name not in METHODS:
-        raise InputError(f"{specification!r} is not a method. Use auto, {', '.join(METHODS)}.")
-    return [METHODS[name](contents, options)]
+    return [method_class(specification)(contents, specification.partition(":")[2])]

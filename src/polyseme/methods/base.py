@@ -7,11 +7,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
-from polyseme.arrays import Array
-from polyseme.contents import Contents
 from polyseme.errors import InputError
-from polyseme.text.blocks import Block
-from polyseme.text.targets import Target
+from polyseme.parts.contents import Contents
+from polyseme.storage.arrays import Array
+from polyseme.targets.blocks import Block
+from polyseme.targets.target import Target
 
 Settings = TypeVar("Settings")
 
@@ -35,6 +35,8 @@ class Method(ABC, Generic[Settings]):
     name: ClassVar[str]
     presets: ClassVar[Mapping[str, Any]]  # Instances of a dataclass; one is called "default".
     learns: ClassVar[bool] = False  # From labelled examples, and so knows a user's own senses.
+    needs_examples: ClassVar[bool] = False
+    uses_encoder: ClassVar[bool] = False  # Which then helps to find the targets too.
 
     def __init__(self, contents: Contents, options: str = "") -> None:
         """`options` is a preset, settings such as `window=5`, or both, apart by commas."""
@@ -50,10 +52,6 @@ class Method(ABC, Generic[Settings]):
                 raise InputError(
                     f"{self.name} has no preset {name!r}. Use {', '.join(self.presets)}."
                 )
-
-    def roles(self, block: Block) -> Array | None:
-        """Help to find the targets of raw text, with each token's log probability of each role."""
-        return None
 
     @abstractmethod
     def score(self, block: Block, targets: Sequence[Target]) -> list[Scores | None]:

@@ -6,18 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from polyseme.methods.base import Method, Scores, Term
-from polyseme.text.blocks import Block
-from polyseme.text.targets import Target
+from polyseme.targets.blocks import Block
+from polyseme.targets.target import Target
 
 
 @dataclass(frozen=True)
-class Settings:
+class NoSettings:
     pass
 
 
-class FirstSense(Method[Settings]):
+class FirstSense(Method[NoSettings]):
     name = "first-sense"
-    presets = {"default": Settings()}
+    presets = {"default": NoSettings()}
 
     def score(self, block: Block, targets: Sequence[Target]) -> list[Scores | None]:
         return [_by_rank(len(target.senses)) for target in targets]

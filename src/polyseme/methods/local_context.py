@@ -6,18 +6,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from polyseme.methods import predominant
 from polyseme.methods.base import Method, Scores, Term
-from polyseme.text.blocks import Block
-from polyseme.text.relations import DEPENDENT, HEAD, SYMMETRIC, Role, extract, roles_of
-from polyseme.text.roles import POS_CODES
-from polyseme.text.targets import Target
+from polyseme.methods.predominant import RankingSettings
+from polyseme.syntax.relations import DEPENDENT, HEAD, SYMMETRIC, Slot, extract, slots_of
+from polyseme.syntax.roles import POS_CODES
+from polyseme.targets.blocks import Block
+from polyseme.targets.target import Target
 
-Features = list[tuple[Role, str]]
+Relations = list[tuple[Slot, str]]
 
 
 @dataclass(frozen=True)
-class Settings(predominant.Settings):
+class ContextSettings(RankingSettings):
     relations: str = "all"  # The groups that are looked up.
     min_pmi: float = 0.0  # A relation counts if the target's own I is above this,
     support: int = 6  # or, unless this is 0, if that of so many of its neighbours is.
@@ -25,32 +25,33 @@ class Settings(predominant.Settings):
     back_off: bool = False  # To nearby words and the proximity thesaurus.
 
 
-class LocalContext(Method[Settings]):
+class LocalContext(Method[ContextSettings]):
     name = "local-context"
     presets = {
-        "default": Settings(),
-        "paper": Settings("core", "jcn", 0.0, relations="core", support=0, prior=0.0),
+        "default": ContextSettings(),
+        "paper": ContextSettings("core", "jcn", 0.0, relations="core", support=0, prior=0.0),
     }
 
     def score(self, block: Block, targets: Sequence[Target]) -> list[Scores | None]:
         settings = self.settings
-        ways = [(settings.thesaurus, set(roles_of(settings.relations)))]
-        ways += [("proximity", set(roles_of("proximity")))] * settings.back_off
-        proximity = any(role.relation == "near" for _, roles in ways for role in roles)
+        ways = [(settings.thesaurus, set(slots_of(settings.relations)))]
+        if settings.back_off:
+            ways.append(("proximity", set(slots_of("proximity"))))
+        proximity = any(slot.relation == "near" for _, slots in ways for slot in slots)
         results = []
         for target, features in zip(
             targets, context_features(block, targets, proximity), strict=True
         ):
             attempts = (
                 self.vote(
-                    target, [feature for feature in features if feature[0] in roles], thesaurus
+                    target, [feature for feature in features if feature[0] in slots], thesaurus
                 )
-                for thesaurus, roles in ways
+                for thesaurus, slots in ways
             )
             results.append(next(filter(None, attempts), None))
         return results
 
-    def vote(self, target: Target, features: Features, thesaurus: str) -> Scores | None:
+    def vote(self, target: Target, features: Relations, thesaurus: str) -> Scores | None:
         """Equation 15: equation 11, with each neighbour weighted by its I in these relations."""
         ranking = self.contents.ranking(thesaurus, self.settings.similarity, self.settings.keyness)
         database = ranking.database
@@ -58,15 +59,15 @@ class LocalContext(Method[Settings]):
             return None
         words = np.append(votes.neighbours, database.numbers[target.entry])
         evidence = []
-        for role, other in features:
+        for slot, other in features:
             if other in database.numbers:
-                found = database.pairs(role.relation).look_up(
-                    words, role.side, database.numbers[other]
+                found = database.pairs(slot.relation).look_up(
+                    words, slot.side, database.numbers[other]
                 )
                 above = found > self.settings.min_pmi
                 supported = 0 < self.settings.support <= above[:-1].sum()
                 if (above[-1] or supported) and found[:-1].any():
-                    evidence.append((role.describe(other.rpartition(" ")[0]), found[:-1]))
+                    evidence.append((slot.describe(other.rpartition(" ")[0]), found[:-1]))
         if not evidence:
             return None
         mi = sum(information for _, information in evidence)
@@ -84,19 +85,19 @@ class LocalContext(Method[Settings]):
         return Scores(scores / scores.sum(), terms)
 
 
-def context_features(block: Block, targets: Sequence[Target], proximity: bool) -> list[Features]:
+def context_features(block: Block, targets: Sequence[Target], proximity: bool) -> list[Relations]:
     """Return the <r, x> of each target. Its own part of speech overrules the tagger's."""
-    tokens, words = block.analyse()
-    pos, heads = words.pos.copy(), []
+    tokens, readings = block.analysis()
+    pos, heads = readings.pos.copy(), []
     for target in targets:
         rows = tokens.covering(target.start, target.end)
         heads.append(tokens.head(rows) if rows else -1)
         if rows and target.pos in POS_CODES:
             pos[heads[-1]] = POS_CODES[target.pos]
-    features: dict[int, Features] = defaultdict(list)
+    features: dict[int, Relations] = defaultdict(list)
     for relation, above, below in extract(tokens.parse, pos, proximity=proximity):
         lower_side = HEAD if relation in SYMMETRIC else DEPENDENT
         for head, dependent in zip(above.tolist(), below.tolist(), strict=True):
-            features[head].append((Role(relation, HEAD), words[dependent].entry or ""))
-            features[dependent].append((Role(relation, lower_side), words[head].entry or ""))
+            features[head].append((Slot(relation, HEAD), readings[dependent].entry or ""))
+            features[dependent].append((Slot(relation, lower_side), readings[head].entry or ""))
     return [list(dict.fromkeys(features[head])) for head in heads]

@@ -6,14 +6,14 @@ from typing import Literal
 
 from polyseme.errors import InputError
 from polyseme.methods.base import Method, Scores, Term
-from polyseme.text.blocks import Block
-from polyseme.text.targets import Target
+from polyseme.targets.blocks import Block
+from polyseme.targets.target import Target
 
 MAX_KEYNESS = 5  # It is an exponent, and far above this the votes would overflow.
 
 
 @dataclass(frozen=True)
-class Settings:
+class RankingSettings:
     thesaurus: str = ""  # By default, the model's first.
     similarity: Literal["jcn", "jcn-corpus", "lesk", "both"] = "both"
     keyness: float = 0.5  # The weight of how typical of the corpus a neighbour or a definition is.
@@ -23,9 +23,9 @@ class Settings:
             raise InputError(f"keyness cannot be {self.keyness:g}. Use 0 to {MAX_KEYNESS}.")
 
 
-class Predominant(Method[Settings]):
+class Predominant(Method[RankingSettings]):
     name = "predominant"
-    presets = {"default": Settings(), "paper": Settings("core", "jcn", 0.0)}
+    presets = {"default": RankingSettings(), "paper": RankingSettings("core", "jcn", 0.0)}
 
     def score(self, block: Block, targets: Sequence[Target]) -> list[Scores | None]:
         return [self.prevalence(target) for target in targets]

@@ -1,1 +1,1 @@
-"""From a string to its parse, its targets and their grammatical relations."""
+"""Raw text without a parser: passages, capitals and plain tokens."""

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from polyseme.arrays import Array
+from polyseme.storage.arrays import Array
 
 MAX_PASSAGE = 4000
+BLOCK_CHARACTERS = 16_000  # What is parsed and scored at one time.
 _PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]|\u2029")
 _CUTS = (re.compile(r"(?s).*[.!?][\"')\u201d\u2019]*\s"), re.compile(r"(?s).*\s"))
 

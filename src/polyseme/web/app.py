@@ -13,13 +13,12 @@ from pydantic import BaseModel, ConfigDict, Field
 
 import polyseme
 from polyseme import lookup
-from polyseme.comparison import distribution
 from polyseme.formats import jsonl
+from polyseme.methods import METHODS, method_class, method_names
 from polyseme.model import Model
 from polyseme.tagger import THREADS
 from polyseme.web.guard import MAX_BODY, Guard
 from polyseme.web.reference import reference_page
-from polyseme.wordnet.inventory import wordnet
 
 MAX_TEXT = 100_000
 WordQuery = Annotated[str, Query(min_length=1, max_length=200, description="A word or phrase.")]
@@ -32,9 +31,7 @@ class TagRequest(BaseModel):
     text: str = Field(description=f"Up to {MAX_TEXT:,} characters.")
     id: str | int | None = Field(None, description="Comes back as it is.")
     words: list[dict[str, Any]] | None = Field(None, description="Targets, as in JSON Lines.")
-    method: Literal["auto", "neural", "first-sense", "predominant", "local-context", "clusters"] = (
-        "auto"
-    )
+    method: Literal[*method_names()] = "auto"  # type: ignore[valid-type]
     threshold: float = Field(0.0, ge=0, le=1, description="Withhold less sure answers.")
     alternatives: int = Field(0, ge=0, description="How many next best senses to add.")
     explain: bool = Field(False, description="Add what decided each answer.")
@@ -80,6 +77,13 @@ def create_app(models: Sequence[Model], hosts: Sequence[str]) -> FastAPI:
         records = [jsonl.word_record(word, request.alternatives) for word in words]
         return Reply({"id": request.id, "text": request.text, "words": records})
 
+    @app.get("/api/methods")
+    def methods() -> Reply:
+        """The methods that the served model can tag with."""
+        is_trained = bool(model.contents.examples)
+        usable = [name for name in METHODS if is_trained or not method_class(name).needs_examples]
+        return Reply(["auto", *usable])
+
     @app.get("/api/senses")
     def senses(word: WordQuery, pos: PosQuery = None) -> Reply:
         """A word's senses, most prevalent first, with synonyms, hypernyms and ids."""
@@ -105,8 +109,11 @@ def create_app(models: Sequence[Model], hosts: Sequence[str]) -> FastAPI:
         """How often each served model expects each of a word's WordNet senses."""
         rows = []
         for entry in lookup.entries(model.contents, word, pos):
-            if found := wordnet().senses(*entry):
-                shares = zip(*(distribution(each, found).tolist() for each in models), strict=True)
+            if found := model.contents.inventory.senses(*entry):
+                shares = zip(
+                    *(lookup.distribution(each.contents, found).tolist() for each in models),
+                    strict=True,
+                )
                 rows += [
                     {**jsonl.plain(s), "shares": p} for s, p in zip(found, shares, strict=True)
                 ]

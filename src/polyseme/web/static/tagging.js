@@ -6,6 +6,11 @@ const UNCERTAIN = 0.6;
 const EVIDENCE_SHOWN = 8;
 let latest = 0;
 
+attempt(async () => {
+  const names = await call("methods");
+  byId("method").replaceChildren(...names.map((name) => element("option", {}, name)));
+});
+
 byId("tag-form").addEventListener("submit", (event) => {
   event.preventDefault();
   const turn = ++latest;

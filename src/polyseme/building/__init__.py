@@ -1,1 +1,0 @@
-"""Learning from raw text: shards, parse, count, reduce, neighbours or clusters, model."""

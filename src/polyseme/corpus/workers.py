@@ -1,0 +1,105 @@
+"""Run the tasks of a build: each reads files and writes one, and is skipped if that one exists."""
+
+import hashlib
+import json
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from polyseme.errors import ResourceError
+from polyseme.storage.progress import bar
+
+Task: TypeAlias = Callable[..., None]
+Job: TypeAlias = tuple[Any, ...]
+
+STAGES_VERSION = "1"  # Change it when a stage after the parse would write something else.
+_WORKER_ENVIRONMENT = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    # glibc would hand every large array back to the kernel, which costs the parser a quarter.
+    "MALLOC_MMAP_THRESHOLD_": str(2**25),
+    "MALLOC_TRIM_THRESHOLD_": str(2**28),
+    # Where psutil is installed, loky would take a worker that has loaded the tagger for a leak.
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "2e9",
+}
+
+
+@dataclass(frozen=True)
+class Workers:
+    executor: Executor
+    folder: Path
+    show_progress: bool
+
+    def output(self, task: Task, job: Job, version: str = STAGES_VERSION) -> Path:
+        """Name a result after its arguments, among which each file is named in the same way."""
+        arguments = json.dumps([version, job], default=lambda path: path.name)
+        digest = hashlib.sha256(arguments.encode()).hexdigest()[:24]
+        return self.folder / task.__name__ / f"{digest}.npz"
+
+    def run(
+        self, title: str | None, task: Task, jobs: Sequence[Job], version: str = STAGES_VERSION
+    ) -> list[Path]:
+        """Call `task(*job, output)` for each job, and return the outputs in order."""
+        outputs = [self.output(task, job, version) for job in jobs]
+        missing = {out: job for out, job in zip(outputs, jobs, strict=True) if not out.exists()}
+        futures = [self.executor.submit(task, *job, out) for out, job in missing.items()]
+        try:
+            show = self.show_progress and bool(title and futures)
+            with bar(title or "", len(futures), show=show) as advance:
+                for future in as_completed(futures):
+                    future.result()
+                    advance(1)
+        except BrokenExecutor as error:
+            raise ResourceError(
+                "A worker process died, most likely for lack of memory. Run the same command "
+                "with fewer --workers; finished work is kept."
+            ) from error
+        finally:
+            for future in futures:
+                future.cancel()
+        return outputs
+
+
+@contextmanager
+def local_executor(count: int | None) -> Iterator[Executor]:
+    if count == 1:
+        with ThreadPoolExecutor(1) as thread:
+            yield thread
+        return
+    # Unlike the standard pool, loky's does not run the caller's script again in each worker.
+    import loky
+
+    pool = loky.ProcessPoolExecutor(
+        count, env=_WORKER_ENVIRONMENT, initializer=_follow, initargs=(os.getpid(),)
+    )
+    try:
+        yield pool
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _follow(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and end this worker if the parent is killed."""
+    import signal
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.getppid() == parent:  # On Windows a launcher may stand between the two.
+        threading.Thread(target=watch, daemon=True).start()
+
+
+def grouped(paths: Sequence[Path]) -> list[list[Path]]:
+    """Group shards for the counting tasks. The groups do not depend on the number of workers."""
+    size = min(max(len(paths) // 8, 1), 16)
+    return [list(paths[start : start + size]) for start in range(0, len(paths), size)]

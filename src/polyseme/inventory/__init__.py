@@ -1,0 +1,1 @@
+"""Senses, and the inventories that list them."""

@@ -1,0 +1,195 @@
+"""An inventory: the words, senses and synsets of one wordnet."""
+
+import functools
+import re
+import zipfile
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from polyseme.errors import ResourceError
+from polyseme.inventory.compiler import POS_OF_TYPE
+from polyseme.inventory.morphology import Morphology
+from polyseme.inventory.sense import Sense
+from polyseme.storage import arrays
+from polyseme.storage.arrays import Array
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+_FIRST_EXAMPLE = re.compile(r'[;:]\s*"')
+
+
+class MultiwordIndex(NamedTuple):
+    """Multiwords by their spelling with `_` for any gap, and every start of such a spelling."""
+
+    entries: dict[str, list[str]]
+    starts: set[str]
+
+
+class Inventory:
+    """Reads what `compile_inventory` wrote, each table when it is first needed.
+
+    It never changes, so threads and models may share one. An entry is a lemma with its part of
+    speech, as in `bank NOUN`, and a row is a synset's place in the arrays.
+    """
+
+    def __init__(self, name: str, path: Path) -> None:
+        self.name = name
+        self._path = path
+        self._senses: dict[int, tuple[Sense, ...]] = {}
+        self._links: dict[str, csr_array] = {}
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.name, self._path)
+
+    def has(self, lemma: str, pos: str) -> bool:
+        return f"{lemma} {pos}" in self.entries
+
+    def senses(self, lemma: str, pos: str) -> tuple[Sense, ...]:
+        """Return a lemma's senses in the inventory's order, which in WordNet comes from SemCor."""
+        entry = self.entries.get(f"{lemma} {pos}")
+        if entry is None:
+            return ()
+        if entry not in self._senses:
+            numbers = range(*self.first_senses[entry : entry + 2])
+            self._senses[entry] = tuple(self._sense(number, lemma, pos) for number in numbers)
+        return self._senses[entry]
+
+    def synsets(self, entry: str) -> Array:
+        """Return the rows of an entry's synsets, without making its senses."""
+        number = self.entries.get(entry)
+        first, last = (0, 0) if number is None else self.first_senses[number : number + 2]
+        return self.sense_synsets[first:last]
+
+    def sense(self, key: str) -> Sense | None:
+        if (entry := self._entry_of_key.get(key)) is None:
+            return None
+        lemma, _, pos = entry.rpartition(" ")
+        return next(sense for sense in self.senses(lemma, pos) if sense.key == key)
+
+    def is_key(self, label: str) -> bool:
+        """Tell whether a label is meant as one of this inventory's, even if it names no sense."""
+        return label in self._entry_of_key
+
+    def members(self, row: int) -> list[str]:
+        """Return a synset's words, with their capitals."""
+        return self._members[row].split()
+
+    def first_member(self, row: int) -> Sense:
+        senses = self.senses(self.members(row)[0].lower(), POS_OF_TYPE[self.ids[row][-1]])
+        return next(sense for sense in senses if sense.row == row)
+
+    def is_name(self, sense: Sense) -> bool:
+        """Tell whether the word is written with a capital in this sense."""
+        return any(w.lower() == sense.lemma != w for w in self.members(sense.row))
+
+    def definition(self, row: int) -> str:
+        return _FIRST_EXAMPLE.split(self._glosses[row])[0].strip("; ")
+
+    def examples(self, row: int) -> tuple[str, ...]:
+        return tuple(re.findall(r'"([^"]+)"', self._glosses[row][len(self.definition(row)) :]))
+
+    def hypernyms(self, row: int) -> tuple[Sense, ...]:
+        return tuple(map(self.first_member, self.links("parents")[[row]].indices))
+
+    def nltk_name(self, row: int) -> str | None:
+        return None
+
+    def wn_id(self, row: int) -> str | None:
+        return None
+
+    def links(self, name: str) -> "csr_array":
+        """Return each synset's `parents`, `ancestors`, `relatives` or gloss `phrases` as a row."""
+        from scipy.sparse import csr_array
+
+        if name not in self._links:
+            columns = self.array(name)
+            shape = len(self.ids), max(len(self.ids), columns.max(initial=0) + 1)
+            ones = np.ones(len(columns), np.float32)
+            self._links[name] = csr_array((ones, columns, self.array(f"{name}_starts")), shape)
+        return self._links[name]
+
+    def array(self, name: str) -> Array:
+        path = self.locate()
+        try:
+            return arrays.load(path, name)[name]
+        except (OSError, EOFError, ValueError, zipfile.BadZipFile) as error:
+            raise ResourceError(
+                f"{path} is damaged. Delete its folder and run `polyseme download`."
+            ) from error
+
+    def locate(self) -> Path:
+        """Return the compiled file."""
+        return self._path
+
+    @functools.cached_property
+    def entries(self) -> dict[str, int]:
+        return {entry: number for number, entry in enumerate(self._strings("entries"))}
+
+    @functools.cached_property
+    def keys(self) -> list[str]:
+        return self._strings("keys")
+
+    @functools.cached_property
+    def ids(self) -> list[str]:
+        return self._strings("ids")
+
+    @functools.cached_property
+    def ilis(self) -> Array:
+        """Each synset's number in the interlingual index, or 0. It is the same in any wordnet."""
+        return self.array("ilis")
+
+    @functools.cached_property
+    def first_senses(self) -> Array:
+        """Where each entry's senses start in `keys` and `sense_synsets`, and where the last end."""
+        return self.array("first_senses")
+
+    @functools.cached_property
+    def sense_synsets(self) -> Array:
+        return self.array("sense_synsets")
+
+    @functools.cached_property
+    def lexfiles(self) -> Array:
+        return self.array("lexfiles")
+
+    @functools.cached_property
+    def morphology(self) -> Morphology:
+        return Morphology(self.has, self._strings("exceptions"))
+
+    @functools.cached_property
+    def multiwords(self) -> MultiwordIndex:
+        index = MultiwordIndex({}, set())
+        for entry in self.entries:
+            if "_" in entry or "-" in entry:
+                spelling = entry.partition(" ")[0].replace("-", "_").replace("'s", "_'s")
+                index.entries.setdefault(spelling, []).append(entry)
+                while spelling := spelling.rpartition("_")[0]:
+                    index.starts.add(spelling)
+        return index
+
+    @functools.cached_property
+    def _entry_of_key(self) -> dict[str, str]:
+        entries = np.repeat(np.array(list(self.entries), object), np.diff(self.first_senses))
+        return dict(zip(self.keys, entries.tolist(), strict=True))
+
+    @functools.cached_property
+    def _lexnames(self) -> list[str]:
+        return self._strings("lexnames")
+
+    @functools.cached_property
+    def _members(self) -> list[str]:
+        return self._strings("members")
+
+    @functools.cached_property
+    def _glosses(self) -> list[str]:
+        return self._strings("glosses")
+
+    def _strings(self, name: str) -> list[str]:
+        return arrays.unpack(self.array(name))
+
+    def _sense(self, number: int, lemma: str, pos: str) -> Sense:
+        row = int(self.sense_synsets[number])
+        key, supersense = self.keys[number], self._lexnames[self.lexfiles[row]]
+        return Sense(key, lemma, pos, self.definition(row), self.ids[row], supersense, row, self)

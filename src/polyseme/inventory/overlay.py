@@ -1,0 +1,56 @@
+"""A user's own senses, laid over another inventory."""
+
+from collections.abc import Iterable
+
+from polyseme.inventory.base import Inventory
+from polyseme.inventory.morphology import fold, stems
+from polyseme.inventory.sense import PARTS_OF_SPEECH, Sense
+
+
+class Overlay:
+    """A word that was added has only the senses that it was added with. Others have the base's."""
+
+    def __init__(self, base: Inventory) -> None:
+        self.base = base
+        self.longest = 0  # Of the added words, in tokens, at most.
+        self._words: dict[tuple[str, str | None], tuple[Sense, ...]] = {}
+        self._lemmas: dict[str, str] = {}
+
+    def add(
+        self, lemma: str, pos: str | None, senses: Iterable[Sense], forms: Iterable[str]
+    ) -> None:
+        """With `None` as their part of speech, the senses apply to any."""
+        self._words[lemma, pos] = tuple(senses)
+        for form in map(_spelling, forms):
+            self._lemmas.setdefault(form, lemma)
+        self._lemmas[_spelling(lemma)] = lemma
+        self.longest = max(self.longest, 1 + 2 * sum(not c.isalnum() for c in lemma))
+
+    def senses(self, lemma: str, pos: str) -> tuple[Sense, ...]:
+        return self.added(lemma, pos) or self.base.senses(lemma, pos)
+
+    def added(self, text: str, pos: str | None) -> tuple[Sense, ...]:
+        """Return the user's senses for a word or phrase, which may be inflected."""
+        if not self._words:
+            return ()
+        form = _spelling(text)
+        known = self.base.morphology.lemmas(form, pos, True) if pos in PARTS_OF_SPEECH else ()
+        for stem in [form, *(known or [*stems(form, "NOUN"), *stems(form, "VERB")])]:
+            lemma = self._lemmas.get(stem, "")
+            if senses := self._words.get((lemma, pos)) or self._words.get((lemma, None)):
+                return senses
+        return ()
+
+    def needs_no_pos(self, lemma: str) -> bool:
+        """Tell whether a word has the same senses of the user's in every part of speech."""
+        specific = any((lemma, pos) in self._words for pos in PARTS_OF_SPEECH)
+        return (lemma, None) in self._words and not specific
+
+
+def are_own(senses: Iterable[Sense]) -> bool:
+    """Tell whether a word's senses are a user's. Some of their labels may be the base's keys."""
+    return any(sense.synset is None for sense in senses)
+
+
+def _spelling(text: str) -> str:
+    return fold(text).replace("-", "_")

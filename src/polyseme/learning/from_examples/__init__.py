@@ -1,0 +1,1 @@
+"""`polyseme train`: a user's labelled examples or glossary."""

@@ -1,0 +1,113 @@
+"""`polyseme build`: the stages in order."""
+
+import dataclasses
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from polyseme.corpus.dask_cluster import dask_executor
+from polyseme.corpus.parsing import parse_shards
+from polyseme.corpus.shards import CorpusTooSmall, Shards, make_shards
+from polyseme.corpus.workers import Workers, local_executor
+from polyseme.errors import InputError
+from polyseme.formats.walking import Paths, as_paths
+from polyseme.inventory.base import Inventory
+from polyseme.inventory.princeton import princeton
+from polyseme.learning.from_text.adaptation import build_domain
+from polyseme.learning.from_text.clustering import build_clusters
+from polyseme.learning.from_text.neighbours import build_thesaurus
+from polyseme.learning.from_text.settings import PARTS, BuildSettings
+from polyseme.model import Model, load
+from polyseme.storage.atomic import remove_drafts
+from polyseme.storage.manifest import check_destination, write_parts
+from polyseme.storage.part import Part
+from polyseme.storage.progress import bar
+
+
+def build(
+    corpus: Paths,
+    out: str | os.PathLike[str],
+    *,
+    only: Sequence[str] = (),
+    settings: BuildSettings | None = None,
+    format: str | None = None,
+    work: str | os.PathLike[str] | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
+) -> Model:
+    """Learn a model from raw text, store it in the folder `out`, and return it.
+
+    `only` names some of the parts `thesaurus`, `clusters` and `domain`. Every stage is kept in
+    `work`, by default `OUT.work`, so the same call resumes a build that was stopped.
+    """
+    if unknown := set(only) - set(PARTS):
+        raise InputError(f"{unknown.pop()!r} is not a part of a model. Use {', '.join(PARTS)}.")
+    out, inventory = Path(out), princeton()
+    check_destination(out)
+    folder = Path(work or f"{out.resolve()}.work").resolve()
+    if folder.is_relative_to(out.resolve()):
+        raise InputError(f"{folder}: the work folder is inside the model. Name another.")
+    with (
+        _locked(folder),
+        dask_executor(scheduler, folder) if scheduler else local_executor(workers) as executor,
+    ):
+        with bar("Reading the corpus", None, show=progress):
+            shards = make_shards(corpus, format, folder, inventory)
+        inventory.locate()  # Fetch it once, and before the workers need it.
+        try:
+            team = Workers(executor, folder, progress)
+            parts = _learn(team, inventory, shards, only, settings or BuildSettings())
+        except CorpusTooSmall as error:
+            names = ", ".join(map(str, as_paths(corpus)[:3]))
+            raise InputError(
+                f"{names}: the corpus is too small to learn from ({error}). Add more text; "
+                "50,000 words are a fair start."
+            ) from error
+        write_parts(out, parts)
+    return load(out)
+
+
+def _learn(
+    workers: Workers,
+    inventory: Inventory,
+    shards: Shards,
+    only: Sequence[str],
+    settings: BuildSettings,
+) -> dict[str, Part]:
+    if not shards.text and not shards.ngrams:
+        raise CorpusTooSmall("it has no words")
+    wanted = set(only or (PARTS if shards.text else ["clusters"]))
+    if wanted != {"clusters"} and not shards.text:
+        raise InputError("n-gram counts hold no sentences to parse. Use `--only clusters`.")
+    parts = {}
+    if wanted != {"clusters"}:
+        parses = parse_shards(workers, shards)
+        parts["thesaurus"] = build_thesaurus(workers, inventory, parses, settings)
+        if "domain" in wanted:
+            parts["domain"] = build_domain(workers, parses, parts["thesaurus"], settings)
+    if "clusters" in wanted:
+        parts["clusters"] = build_clusters(workers, inventory, shards, settings)
+    return {
+        name: dataclasses.replace(part, facts={**part.facts, "corpus_words": shards.words})
+        for name, part in parts.items()
+        if name in wanted
+    }
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(folder / ".lock").acquire(timeout=0)
+    except Timeout as error:
+        raise InputError(f"{folder}: another build is using it. Wait, or pass --work.") from error
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be made ({error.strerror}). Pass --work.") from error
+    with lock:
+        for stage in filter(Path.is_dir, folder.iterdir()):
+            remove_drafts(stage)
+        yield

@@ -1,0 +1,1 @@
+"""`polyseme train-encoder`. Only this package imports PyTorch."""

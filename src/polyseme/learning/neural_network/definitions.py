@@ -1,0 +1,46 @@
+"""What the sense network starts from: a sentence encoder's vector of each synset's definition."""
+
+import itertools
+
+import numpy as np
+import torch
+
+from polyseme.inventory.base import Inventory
+from polyseme.learning.neural_network.bert import Bert, load_tokenizer, precision
+from polyseme.storage.arrays import Array
+from polyseme.storage.progress import bar
+
+MAX_PIECES = 46
+BATCH_PIECES = 2048
+
+
+def encode_definitions(inventory: Inventory, model: str, device: torch.device) -> Array:
+    """Return a unit vector for each synset."""
+    bert, tokenizer = Bert(model).to(device).eval(), load_tokenizer(model)
+    sequences = {
+        row: tokenizer.encode(_text(inventory, row), add_special_tokens=False).ids[:MAX_PIECES]
+        for row in range(len(inventory.ids))
+    }
+    vectors = np.zeros((len(inventory.ids), bert.width), np.float16)
+
+    def length(row: int) -> int:
+        return len(sequences[row]) + 2  # With its frame.
+
+    with bar("Encoding definitions", len(vectors)) as advance, torch.no_grad(), precision(device):
+        for size, group in itertools.groupby(sorted(sequences, key=length), length):
+            alike = list(group)
+            for batch in np.array_split(alike, 1 + len(alike) * size // BATCH_PIECES):
+                states = bert([np.stack([sequences[row] for row in batch])])
+                means = states.view(len(batch), size, -1).float().mean(1)
+                vectors[batch] = torch.nn.functional.normalize(means).cpu().numpy()
+                advance(len(batch))
+    return vectors
+
+
+def _text(inventory: Inventory, row: int) -> str:
+    parents = inventory.links("parents")
+    above = parents.indices[parents.indptr[row] : parents.indptr[row + 1]]
+    text = f"{', '.join(inventory.members(row)[:4])}: {inventory.definition(row)}"
+    if len(above):
+        text += f" ({inventory.members(above[0])[0]})"
+    return text.replace("_", " ")

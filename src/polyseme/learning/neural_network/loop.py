@@ -1,0 +1,127 @@
+"""The optimisation itself: seeded, and resumable at every checkpoint."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file, save_file
+
+from polyseme.learning.neural_network.batches import Batch, Labelled, TrainingText
+from polyseme.learning.neural_network.bert import precision
+from polyseme.learning.neural_network.network import Network
+from polyseme.storage.atomic import writing
+from polyseme.storage.progress import bar
+
+STEPS_BETWEEN_CHECKPOINTS = 200
+WARM_UP = 0.03
+OFFSET_RATE = 0.03
+HEAD_RATE = 1e-3
+LAYER_DECAY = 0.93  # Each layer learns this much slower than the one above it.
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    base: str = "sentence-transformers/all-MiniLM-L12-v2"
+    definition_encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    epochs: int = 5
+    rate: float = 2.5e-4
+    batch_pieces: int = 2048
+    seed: int = 0
+
+
+def fit(
+    network: Network,
+    corpus: TrainingText,
+    development: Mapping[str, Sequence[Labelled]],
+    recipe: Recipe,
+    checkpoint: Path,
+) -> None:
+    optimiser = _optimiser(network, recipe.rate)
+    rates = [group["lr"] for group in optimiser.param_groups]
+    epoch, step = _restore(network, optimiser, checkpoint) if checkpoint.exists() else (0, 0)
+    while epoch < recipe.epochs:
+        batches = corpus.epoch(epoch, recipe.seed, recipe.batch_pieces)
+        with bar(f"Epoch {epoch + 1} of {recipe.epochs}", len(batches) - step) as advance:
+            while step < len(batches):
+                done = (epoch + (step + 0.5) / len(batches)) / recipe.epochs
+                share = min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
+                for group, rate in zip(optimiser.param_groups, rates, strict=True):
+                    group["lr"] = rate * share
+                torch.manual_seed(hash((recipe.seed, epoch, step)))
+                _step(network, optimiser, Batch.of(batches[step]), OFFSET_RATE * share)
+                step += 1
+                if step % STEPS_BETWEEN_CHECKPOINTS == 0:
+                    _save(network, optimiser, epoch, step, checkpoint)
+                advance(1)
+        epoch, step = epoch + 1, 0
+        _save(network, optimiser, epoch, step, checkpoint)
+        for name, documents in development.items():
+            log.info(
+                "%s: %.1f%% of ambiguous words right", name, 100 * accuracy(network, documents)
+            )
+
+
+def accuracy(network: Network, documents: Sequence[Labelled]) -> float:
+    """Score documents in windows that do not overlap: a quick check, lower than the tagger's."""
+    network.eval()
+    hits = []
+    with torch.no_grad(), precision(network.bert.pieces.device):
+        for document in (document for document in documents if document.spans):
+            windows = (document.window(n, n + 254) for n in range(0, len(document.pieces), 254))
+            hits.append(network(Batch.of([[window] for window in windows if window.spans]))[1])
+    return float(torch.cat(hits).float().mean())
+
+
+def _step(network: Network, optimiser: torch.optim.AdamW, batch: Batch, offset_rate: float) -> None:
+    network.train()
+    with precision(network.bert.pieces.device):
+        loss, _ = network(batch)
+    loss.backward()
+    torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+    optimiser.step()
+    optimiser.zero_grad()
+    network.senses.update_offsets(offset_rate, len(batch.choices))
+
+
+def _optimiser(network: Network, rate: float) -> torch.optim.AdamW:
+    bert = network.bert
+    levels = [[bert.positions, *bert.norm], *(list(layer.parameters()) for layer in bert.layers)]
+    groups = [
+        {"params": level, "lr": rate * LAYER_DECAY**depth}
+        for depth, level in enumerate(reversed(levels))
+    ]
+    heads = [
+        weights
+        for head in (network.projection, network.senses, network.roles)
+        for weights in head.parameters()
+    ]
+    groups.append({"params": heads, "lr": HEAD_RATE, "weight_decay": 0.1})
+    return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+
+
+def _save(network: Network, optimiser: torch.optim.AdamW, epoch: int, step: int, to: Path) -> None:
+    tensors = {f"network/{name}": value for name, value in network.state_dict().items()}
+    for number, state in optimiser.state_dict()["state"].items():
+        tensors |= {f"optimiser/{number}/{name}": value for name, value in state.items()}
+    with writing(to) as draft:
+        save_file(tensors | {"place": torch.tensor([epoch, step])}, draft)
+
+
+def _restore(network: Network, optimiser: torch.optim.AdamW, path: Path) -> tuple[int, int]:
+    tensors = load_file(path)
+    weights = {}
+    state: dict[int, dict[str, torch.Tensor]] = {}
+    for key, value in tensors.items():
+        match key.split("/"):
+            case ["network", name]:
+                weights[name] = value
+            case ["optimiser", number, name]:
+                state.setdefault(int(number), {})[name] = value
+    network.load_state_dict(weights)
+    optimiser.load_state_dict(optimiser.state_dict() | {"state": state})
+    epoch, step = tensors["place"].tolist()
+    return epoch, step

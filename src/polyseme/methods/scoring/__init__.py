@@ -1,0 +1,1 @@
+"""The scorers that `neural` and `clusters` are made of."""

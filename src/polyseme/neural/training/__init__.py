@@ -1,1 +1,0 @@
-"""Training the encoder. This is the only part of Polyseme that needs PyTorch."""

@@ -1,0 +1,124 @@
+"""What a model knows. Each part is opened when it is first needed."""
+
+import copy
+import functools
+import json
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Self
+
+from polyseme.inventory.base import Inventory
+from polyseme.inventory.overlay import Overlay
+from polyseme.parts.cluster_table import ClusterTable
+from polyseme.parts.domain import Domain
+from polyseme.parts.examples import Examples
+from polyseme.parts.prior import Prior
+from polyseme.parts.role_head import RoleHead
+from polyseme.parts.sense_vectors import SenseVectors
+from polyseme.parts.thesaurus.database import Database
+from polyseme.parts.thesaurus.keyness import Keyness
+from polyseme.storage import arrays
+from polyseme.storage.once import Once
+from polyseme.storage.part import Shelf
+from polyseme.syntax.analyser import Analyser
+
+if TYPE_CHECKING:  # These import ONNX Runtime or SciPy, which many calls never need.
+    from polyseme.parts.encoder import Encoder
+    from polyseme.parts.example_vectors import ExampleVectors
+    from polyseme.parts.thesaurus.ranking import Ranking
+
+
+class Contents:
+    def __init__(self, shelf: Shelf, inventory: Inventory) -> None:
+        self.shelf = shelf
+        self.inventory = inventory
+        self._once = Once()
+
+    @property
+    def database(self) -> Database:
+        return self._once("database", lambda: Database(self.shelf["thesaurus"]))
+
+    def ranking(self, thesaurus: str, similarity: str, keyness: float = 0.0) -> "Ranking":
+        from polyseme.parts.thesaurus.ranking import Ranking
+
+        name = thesaurus or self.database.thesauri[0]
+
+        def make() -> Ranking:
+            _, *general = self.shelf.both("thesaurus")  # Empty if the corpus is the general one.
+            if not (keyness and general):
+                return Ranking(self.inventory, self.database, name, similarity)
+            typical = Keyness(self.database, Database(general[0]), self.inventory)
+            return Ranking(self.inventory, self.database, name, similarity, (typical, keyness))
+
+        return self._once((name, similarity, keyness), make)
+
+    @property
+    def analyser(self) -> Analyser:
+        def make() -> Analyser:
+            files = (part.open("vocabulary.npz") for part in self.shelf.both("thesaurus")[::-1])
+            lists = (arrays.unpack(arrays.load(file, "names")["names"]) for file in files)
+            return Analyser(self.inventory, {n.lower(): n for names in lists for n in names})
+
+        return self._once("analyser", make)
+
+    @property
+    def idioms(self) -> Mapping[str, bool]:
+        """For the multiwords that labelled text has shown, whether they are usually one word."""
+        return self._once(
+            "idioms", lambda: dict(json.load(self.shelf["encoder"].open("idioms.json")))
+        )
+
+    @property
+    def clusters(self) -> list[ClusterTable]:
+        """This model's clusters if it has any, and the default's."""
+        return self._once("clusters", lambda: list(map(ClusterTable, self.shelf.both("clusters"))))
+
+    @property
+    def encoder(self) -> "Encoder":
+        from polyseme.parts.encoder import Encoder
+
+        return self._once("encoder", lambda: Encoder(self.shelf["encoder"]))
+
+    @property
+    def role_head(self) -> RoleHead:
+        return self._once("role_head", lambda: RoleHead(self.shelf["encoder"]))
+
+    @property
+    def sense_vectors(self) -> SenseVectors:
+        return self._once("vectors", lambda: SenseVectors(self.shelf["encoder"], self.inventory))
+
+    @property
+    def prior(self) -> Prior:
+        return self._once("prior", lambda: Prior(self.shelf["encoder"], self.inventory))
+
+    @property
+    def domain(self) -> Domain | None:
+        part = self.shelf.own.get("domain")
+        return self._once("domain", lambda: Domain.load(part)) if part else None
+
+    @functools.cached_property
+    def examples(self) -> Examples:
+        part = self.shelf.own.get("examples")
+        return Examples.load(part) if part else Examples([], [])
+
+    @functools.cached_property
+    def overlay(self) -> Overlay:
+        """The inventory, with the senses of the user's examples laid over it."""
+        return self.examples.over(self.inventory)
+
+    @property
+    def example_vectors(self) -> "ExampleVectors":
+        from polyseme.parts.example_vectors import ExampleVectors
+
+        def make() -> ExampleVectors:
+            vectors = ExampleVectors(self.encoder)
+            if part := self.shelf.own.get("examples"):
+                vectors.restore(part)
+            return vectors
+
+        return self._once("example_vectors", make)
+
+    def trained_on(self, examples: Examples) -> Self:
+        """Return a view with other examples. It shares all that is open."""
+        view = copy.copy(self)
+        view.examples, view.overlay = examples, examples.over(self.inventory)
+        return view

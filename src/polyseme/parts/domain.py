@@ -1,0 +1,63 @@
+"""A domain's senses: what its raw text says of each, and how far that moves the general prior."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from polyseme.inventory.sense import Sense
+from polyseme.storage import arrays
+from polyseme.storage.arrays import Array, softmax
+from polyseme.storage.part import Part
+
+FILE = "domain.npz"
+PRIOR_COUNT = 40.0  # The general distribution weighs as much as this many uses in the domain.
+THESAURUS_COUNT = 100.0  # With this many uses, the thesaurus has half its full say.
+COUNTS_WEIGHT = 0.6  # Below 1, since the sentence itself already tells much of its domain.
+GENERAL_SKEW = 0.7
+
+
+@dataclass(frozen=True)
+class Domain:
+    """By sense key: its expected count in the tagged sample, and what the thesaurus adds.
+
+    The latter is the log of its prevalence here over its prevalence in general text, shrunk
+    toward 0 for a word that is rare here.
+    """
+
+    counts: Mapping[str, float]
+    prevalence: Mapping[str, float]
+
+    @classmethod
+    def load(cls, part: Part) -> Self:
+        stored = arrays.load(part.open(FILE))
+        keys = arrays.unpack(stored["keys"])
+        columns = (stored[name].tolist() for name in ("counts", "log_ratios"))
+        return cls(*(dict(zip(keys, column, strict=True)) for column in columns))
+
+    def shares(self, senses: Sequence[Sense], general: Array) -> Array:
+        """Return the distribution of one lemma's senses in the domain."""
+        return shrunk(np.array([self.counts.get(sense.key, 0.0) for sense in senses]), general)
+
+    def shifts(self, senses: Sequence[Sense], prior: Array) -> tuple[Array, Array]:
+        """Return what the counts and what the thesaurus add to each sense's score."""
+        counts = np.array([self.counts.get(sense.key, 0.0) for sense in senses])
+        ratios = np.array([self.prevalence.get(sense.key, 0.0) for sense in senses])
+        shifts = np.zeros(len(senses))
+        lemmas = np.array([sense.lemma for sense in senses])
+        for lemma in set(lemmas):
+            general = general_shares(prior[lemmas == lemma])
+            shifts[lemmas == lemma] = np.log(shrunk(counts[lemmas == lemma], general) / general)
+        return COUNTS_WEIGHT * shifts, ratios
+
+
+def general_shares(log_counts: Array) -> Array:
+    """Return how often the tagger gives each sense in general text: flatter than SemCor."""
+    return softmax(GENERAL_SKEW * log_counts)
+
+
+def shrunk(counts: Array, general: Array) -> Array:
+    """Estimate a word's sense distribution. Thin evidence leaves it near the general one."""
+    shares: Array = (counts + PRIOR_COUNT * general) / (counts.sum() + PRIOR_COUNT)
+    return shares

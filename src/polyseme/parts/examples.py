@@ -1,0 +1,97 @@
+"""The examples that a trained model keeps. Classifiers are fitted from them when first needed."""
+
+import functools
+import json
+import lzma
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from polyseme.inventory.base import Inventory
+from polyseme.inventory.overlay import Overlay
+from polyseme.inventory.sense import Sense
+from polyseme.storage.part import Part
+
+FILE = "examples.json.xz"
+VECTORS_FILE = "example-vectors.npz"
+
+
+class Example(NamedTuple):
+    text: str
+    start: int
+    end: int
+    lemma: str
+    pos: str | None
+    sense: str
+
+
+class Definition(NamedTuple):
+    lemma: str
+    pos: str | None
+    sense: str
+    text: str
+
+    def as_example(self) -> Example:
+        """The encoder was trained to read "word: definition" as a use of that sense."""
+        word = self.lemma.replace("_", " ")
+        return Example(f"{word}: {self.text}", 0, len(word), self.lemma, self.pos, self.sense)
+
+
+@dataclass
+class Examples:
+    labelled: Sequence[Example]
+    glossary: Sequence[Definition]
+    method: str = "neural"  # What `auto` uses for these words.
+
+    def __bool__(self) -> bool:
+        return bool(self.labelled or self.glossary)
+
+    @functools.cached_property
+    def everything(self) -> list[Example]:
+        return [*self.labelled, *(definition.as_example() for definition in self.glossary)]
+
+    def of(self, sense: Sense) -> list[Example]:
+        """Return a sense's examples, its glossary definitions among them."""
+        return self._by_sense.get((sense.lemma, sense.key), [])
+
+    def over(self, inventory: Inventory) -> Overlay:
+        """A word with any label that is not the inventory's has its labels as its only senses."""
+        definitions = {(d.lemma, d.sense): d.text for d in self.glossary}
+        words = defaultdict(list)
+        for example in self.everything:
+            words[example.lemma].append(example)
+        overlay = Overlay(inventory)
+        for lemma, examples in words.items():
+            known = {label: inventory.sense(label) for label in {e.sense for e in examples}}
+            for pos in {example.pos for example in examples}:
+                labels = sorted({e.sense for e in examples if e.pos in (None, pos)})
+                if not all(map(known.get, labels)):
+                    senses = (
+                        known[label] or Sense(label, lemma, pos, definitions.get((lemma, label)))
+                        for label in labels
+                    )
+                    overlay.add(lemma, pos, senses, {e.text[e.start : e.end] for e in examples})
+        return overlay
+
+    def save(self, path: Path) -> None:
+        texts: dict[str, int] = {}
+        labelled = [(texts.setdefault(e.text, len(texts)), *e[1:]) for e in self.labelled]
+        content = {"texts": list(texts), "labelled": labelled, "glossary": self.glossary}
+        path.write_bytes(lzma.compress(json.dumps(content).encode(), preset=1))
+
+    @classmethod
+    def load(cls, part: Part) -> Self:
+        content = json.loads(lzma.decompress(part.read(FILE)))
+        labelled = [Example(content["texts"][text], *rest) for text, *rest in content["labelled"]]
+        return cls(
+            labelled, [Definition(*row) for row in content["glossary"]], part.facts["method"]
+        )
+
+    @functools.cached_property
+    def _by_sense(self) -> dict[tuple[str, str], list[Example]]:
+        examples = defaultdict(list)
+        for example in self.everything:
+            examples[example.lemma, example.sense].append(example)
+        return examples

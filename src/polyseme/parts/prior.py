@@ -1,0 +1,42 @@
+"""How common each sense of a word is before its context is seen."""
+
+import zipfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from polyseme.inventory.base import Inventory
+from polyseme.inventory.sense import Sense
+from polyseme.storage import arrays
+from polyseme.storage.arrays import Array
+from polyseme.storage.part import Part
+
+FILE = "prior.npz"
+
+
+class Prior:
+    def __init__(self, part: Part, inventory: Inventory) -> None:
+        self.weight: float = part.facts["prior_weight"]
+        self.counts: Mapping[str, float] = arrays.load_table(part.open(FILE), "keys", "counts")
+        self._inventory = inventory
+
+    def logs(self, senses: Sequence[Sense]) -> Array:
+        """Return the logs of the smoothed counts of one or more lemmas' senses, centred on 0."""
+        weights: dict[Sense, float] = {}
+        for lemma, pos in {(sense.lemma, sense.pos or "") for sense in senses}:
+            word = self._inventory.senses(lemma, pos)
+            weights |= dict(zip(word, sense_weights(word, self.counts), strict=True))
+        logs: Array = np.log([weights[sense] for sense in senses])
+        return logs - float(logs.mean())
+
+
+def sense_weights(senses: Sequence[Sense], counts: Mapping[str, float]) -> Array:
+    """Smooth the labelled counts of one lemma's senses, which come in their inventory's order."""
+    return np.array([counts.get(s.key, 0) + 0.5 + 0.5 / rank for rank, s in enumerate(senses, 1)])
+
+
+def save_counts(counts: Mapping[str, float], path: Path) -> None:
+    keys = sorted(counts)
+    columns = {"keys": arrays.pack(keys), "counts": np.array([counts[k] for k in keys], np.float32)}
+    arrays.save(path, columns, zipfile.ZIP_DEFLATED)

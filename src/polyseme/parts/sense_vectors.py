@@ -1,0 +1,49 @@
+"""The space in which a word in its context is compared with senses."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from polyseme.errors import ModelError
+from polyseme.inventory.base import Inventory
+from polyseme.inventory.princeton import interlingual_numbers
+from polyseme.inventory.sense import Sense
+from polyseme.storage import arrays
+from polyseme.storage.arrays import Array, unit
+from polyseme.storage.part import Part
+
+
+class SenseVectors:
+    """The vectors are stored by interlingual id, so they serve any inventory that has those."""
+
+    def __init__(self, part: Part, inventory: Inventory) -> None:
+        stored = arrays.load(part.open("senses.npz"))
+        self.scale: float = part.facts["scale"]  # A score is this times a cosine.
+        self._projection, self._bias = stored["projection"], stored["bias"]
+        self._vectors = stored["vectors"]  # Row 0 is zero, for synsets that never compete.
+        # Format 1 marked those of WordNet 3.0's rows that have a vector.
+        ilis = stored["ilis"] if "ilis" in stored else interlingual_numbers()[stored["has_vector"]]
+        places = np.zeros(max(ilis.max(), inventory.ilis.max()) + 1, np.int32)
+        places[ilis] = np.arange(1, len(ilis) + 1)
+        self._places = places[inventory.ilis]
+        self._check(inventory)
+
+    def project(self, states: Array) -> Array:
+        """Carry words' states into the space of the senses."""
+        # Not a BLAS product, whose rounding would depend on how many rows it is given.
+        return unit(np.einsum("ij,jk->ik", states, self._projection) + self._bias)
+
+    def of(self, senses: Sequence[Sense]) -> Array:
+        """Return the unit vectors of the inventory's senses."""
+        return unit(self._vectors[self._places[[s.row for s in senses]]].astype(np.float32))
+
+    def _check(self, inventory: Inventory) -> None:
+        sizes = np.diff(inventory.first_senses)
+        competing = np.repeat(sizes > 1, sizes)
+        lacking = np.flatnonzero(competing & (self._places[inventory.sense_synsets] == 0))
+        if len(lacking):
+            raise ModelError(
+                f"The encoder has no vector for {len(lacking):,} sense(s) of the inventory "
+                f"{inventory.name}, such as {inventory.keys[lacking[0]]}. Use the inventory that "
+                "it was trained for."
+            )

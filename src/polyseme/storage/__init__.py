@@ -1,0 +1,1 @@
+"""What lies on disk: arrays, atomic writes, a model's manifest and the user's cache."""

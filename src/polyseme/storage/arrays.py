@@ -1,0 +1,105 @@
+"""Plain arrays on disk, and the few array idioms that several stages share."""
+
+import zipfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polyseme.storage.atomic import writing
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+Array: TypeAlias = NDArray[Any]
+
+
+def save(path: Path, arrays: Mapping[str, Array], compression: int = zipfile.ZIP_STORED) -> None:
+    """Write an `.npz` file. Unlike NumPy's, its bytes depend on the arrays alone."""
+    with writing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
+        for name, array in arrays.items():
+            member = zipfile.ZipInfo(f"{name}.npy")
+            member.compress_type = compression
+            with archive.open(member, "w", force_zip64=True) as file:
+                np.lib.format.write_array(file, np.asarray(array), allow_pickle=False)
+
+
+def load(path: Path | IO[bytes], *names: str) -> dict[str, Array]:
+    """Read the named arrays of an `.npz` file, or all of them."""
+    with np.load(path) as archive:
+        return {name: archive[name] for name in names or archive.files}
+
+
+def load_table(path: Path | IO[bytes], names: str, values: str) -> dict[str, Any]:
+    """Read packed strings and the array that goes with them as a dictionary."""
+    stored = load(path, names, values)
+    return dict(zip(unpack(stored[names]), stored[values].tolist(), strict=True))
+
+
+def pack(strings: Iterable[str]) -> Array:
+    """Store strings that hold no line feed as one array of bytes."""
+    return np.frombuffer("".join(f"{string}\n" for string in strings).encode(), np.uint8)
+
+
+def unpack(array: Array) -> list[str]:
+    return array.tobytes().decode().split("\n")[:-1]
+
+
+def squeeze(numbers: Array) -> Array:
+    """Lay small non-negative integers out byte by byte, which compresses far better."""
+    narrow = numbers.astype(np.min_scalar_type(int(numbers.max(initial=0))).newbyteorder("<"))
+    return np.ascontiguousarray(np.moveaxis(narrow[..., None].view(np.uint8), -1, 0))
+
+
+def expand(planes: Array) -> Array:
+    """Undo `squeeze`."""
+    interleaved = np.ascontiguousarray(np.moveaxis(planes, 0, -1))
+    return interleaved.view(f"<u{len(planes)}")[..., 0]
+
+
+def put_sparse(name: str, matrix: "csr_array") -> dict[str, Array]:
+    parts = {"data": matrix.data, "indices": matrix.indices, "indptr": matrix.indptr}
+    return {f"{name}.{part}": a for part, a in (parts | {"shape": np.array(matrix.shape)}).items()}
+
+
+def get_sparse(path: Path, name: str) -> "csr_array":
+    from scipy.sparse import csr_array
+
+    *parts, shape = load(
+        path, *(f"{name}.{p}" for p in ("data", "indices", "indptr", "shape"))
+    ).values()
+    return csr_array(tuple(parts), shape=tuple(shape))
+
+
+def sum_sparse(matrices: Iterable["csr_array"]) -> "csr_array":
+    """Add one or more matrices as a binary counter would, so that each entry is copied seldom."""
+    stack: list[csr_array] = []
+    for matrix in matrices:
+        while stack and stack[-1].nnz <= 2 * matrix.nnz:
+            matrix = stack.pop() + matrix
+        stack.append(matrix)
+    return sum(stack[-2::-1], stack[-1])
+
+
+def largest_per_row(matrix: "csr_array", count: int) -> "csr_array":
+    """Keep each row's `count` largest entries, and any that tie with the last of them."""
+    matrix = matrix.copy()
+    for row in np.flatnonzero(np.diff(matrix.indptr) > count).tolist():
+        values = matrix.data[matrix.indptr[row] : matrix.indptr[row + 1]]
+        values[values < np.partition(values, -count)[-count]] = 0
+    matrix.eliminate_zeros()
+    return matrix
+
+
+def softmax(logits: Array) -> Array:
+    weights = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    shares: Array = weights / weights.sum(axis=-1, keepdims=True)
+    return shares
+
+
+def unit(vectors: Array) -> Array:
+    """Scale each vector to length 1. A zero vector stays zero."""
+    scaled: Array = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    return scaled

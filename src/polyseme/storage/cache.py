@@ -1,0 +1,40 @@
+"""The user's cache, in which a resource is either whole or absent."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+import platformdirs
+
+from polyseme.errors import ResourceError
+from polyseme.storage.atomic import remove_drafts, writing
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("POLYSEME_CACHE") or platformdirs.user_cache_dir("polyseme"))
+
+
+def cached(name: str, title: str, fetch: Callable[[Path], None]) -> Path:
+    """Return a resource's folder. If it is absent, `fetch` fills an empty one first."""
+    folder = cache_folder() / name
+    if folder.is_dir():
+        return folder
+
+    from filelock import FileLock
+
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder.parent / "lock"):
+            if not folder.is_dir():
+                remove_drafts(folder.parent)
+                with writing(folder) as draft:
+                    draft.mkdir()
+                    fetch(draft)
+    except Exception as error:  # The download libraries share no base class.
+        cause = " ".join(str(error).split()) or type(error).__name__
+        raise ResourceError(
+            f"{title} is not in {folder.parent} and could not be fetched ({cause}). "
+            "Run `polyseme download` with a network connection, or run it on another machine "
+            "and copy that folder here (POLYSEME_CACHE names another folder)."
+        ) from error
+    return folder

@@ -1,0 +1,1 @@
+"""spaCy's parse, and the words and relations that are read from it."""

@@ -1,0 +1,81 @@
+"""From a Universal Dependencies tree to the scheme of our parser."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from polyseme.parse import LABEL_IDS, TAG_IDS, Parse
+
+FORM, UPOS, XPOS, FEATS, HEAD, DEPREL, MISC = 1, 3, 4, 5, 6, 7, 9
+_TAGS = {
+    "NOUN": "NN",
+    "PROPN": "NNP",
+    "VERB": "VB",
+    "AUX": "VB",
+    "ADJ": "JJ",
+    "ADV": "RB",
+    "ADP": "IN",
+    "DET": "DT",
+    "PRON": "PRP",
+    "PUNCT": ".",
+}
+_TAGS_BY_FEATURE = {
+    ("NN", "Number=Plur"): "NNS",
+    ("VB", "VerbForm=Ger"): "VBG",
+    ("VB", "VerbForm=Part"): "VBN",
+    ("VB", "Tense=Past"): "VBD",
+    ("JJ", "Degree=Cmp"): "JJR",
+    ("PRP", "PronType=Rel"): "WDT",
+}
+_LABELS = {
+    "root": "ROOT",
+    "obj": "dobj",
+    "iobj": "dative",
+    "nsubj:pass": "nsubjpass",
+    "aux:pass": "auxpass",
+    "compound:prt": "prt",
+    "nmod:poss": "poss",
+    "acl:relcl": "relcl",
+    "flat": "compound",
+    "nmod": "npadvmod",
+    "obl": "npadvmod",
+}
+
+
+def to_parse(rows: Sequence[Sequence[str]]) -> Parse:
+    """Convert one sentence's CoNLL-U rows. Labels that are already spaCy's pass through."""
+    heads = [int(row[HEAD]) - 1 if row[HEAD] != "0" else n for n, row in enumerate(rows)]
+    labels = [_label(row[DEPREL]) for row in rows]
+    # In UD a preposition hangs from its object, and a copula from its predicate. Turn both round.
+    for n, row in enumerate(rows):
+        head = heads[n]
+        if labels[n] == "case" and labels[head] == "npadvmod" and n < head:
+            labels[n] = "agent" if rows[head][DEPREL] == "obl:agent" else "prep"
+            heads[n], heads[head], labels[head] = heads[head], n, "pobj"
+        elif row[DEPREL] == "cop":
+            heads[n], labels[n] = (n if heads[head] == head else heads[head]), labels[head]
+            for other in range(len(rows)):
+                if heads[other] == head and labels[other] == "nsubj" and other != n:
+                    heads[other] = n
+            heads[head], labels[head] = n, "acomp" if rows[head][UPOS] == "ADJ" else "attr"
+    return Parse(
+        words=[row[FORM] for row in rows],
+        spaces=np.array(["SpaceAfter=No" not in row[MISC] for row in rows]),
+        sentence_starts=np.arange(len(rows)) == 0,
+        tags=np.array([TAG_IDS[_tag(row)] for row in rows], np.uint8),
+        labels=np.array([LABEL_IDS.get(label, 0) for label in labels], np.uint8),
+        heads=np.array(heads),
+    )
+
+
+def _label(relation: str) -> str:
+    general = relation.partition(":")[0]
+    return _LABELS.get(relation) or _LABELS.get(general, general)
+
+
+def _tag(row: Sequence[str]) -> str:
+    if row[XPOS] in TAG_IDS:
+        return row[XPOS]
+    tag = _TAGS.get(row[UPOS], "XX")
+    finer = (_TAGS_BY_FEATURE.get((tag, feature)) for feature in reversed(row[FEATS].split("|")))
+    return next(filter(None, finer), tag)

@@ -1,0 +1,65 @@
+"""A document in blocks: the unit that is parsed and scored, so that memory stays bounded."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from polyseme.document import Document, Span
+from polyseme.parts.contents import Contents
+from polyseme.parts.states import Encoded, States
+from polyseme.syntax.analyser import Analysis
+from polyseme.text.passages import BLOCK_CHARACTERS, passages
+
+
+@dataclass
+class Block:
+    """Whole sentences of one document. They are parsed, and encoded, when something first asks."""
+
+    document: Document
+    start: int
+    end: int
+    spans: list[Span] | None
+    contents: Contents
+    _analysis: Analysis | None = field(default=None, init=False)
+    _states: States | None = field(default=None, init=False)
+
+    def analysis(self) -> Analysis:
+        if self._analysis is None:
+            self._analysis = self.contents.analyser(self.document, self.start, self.end)
+        return self._analysis
+
+    def states(self) -> States:
+        """Return the encoder's state for every piece."""
+        if self._states is None:
+            self._states = self.contents.encoder.read(self.document.text, [(self.start, self.end)])
+        return self._states
+
+    def encoded(self, spans: Sequence[tuple[int, int]]) -> Encoded:
+        """Return the vectors of some targets. Given ones may be few, so only their windows run."""
+        if self.spans is None:
+            return self.states().of(spans)
+        return self.contents.encoder.encode(self.document.text, spans)
+
+
+def blocks(document: Document, contents: Contents) -> Iterator[Block]:
+    """Yield one or more blocks that cover the text. Given spans are sorted by their start."""
+    spans = sorted(document.spans or (), key=lambda span: span.start)
+    starts = np.array([span.start for span in spans], np.int64)
+    start = 0
+    for end in _cuts(document):
+        inside = spans[starts.searchsorted(start) : starts.searchsorted(end)]
+        yield Block(document, start, end, None if document.spans is None else inside, contents)
+        start = end
+
+
+def _cuts(document: Document) -> Iterator[int]:
+    if tokens := document.parsed:
+        places = iter(tokens.starts[tokens.parse.sentence_starts].tolist())
+    else:
+        places = (start for start, _ in passages(document.text))
+    last = 0
+    for place in places:
+        if place - last >= BLOCK_CHARACTERS:
+            yield (last := place)
+    yield len(document.text)

@@ -1,0 +1,47 @@
+"""A word that gets a sense, and the one interface of the three ways to find such words."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+from polyseme.inventory.base import Inventory
+from polyseme.inventory.overlay import Overlay
+from polyseme.inventory.sense import Sense
+from polyseme.targets.blocks import Block
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """A span with its candidate senses."""
+
+    start: int
+    end: int
+    lemma: str
+    pos: str | None
+    senses: tuple[Sense, ...]
+    id: str | None = None
+
+    @property
+    def entry(self) -> str:
+        """The word's name in a thesaurus."""
+        return f"{self.lemma} {self.pos}"
+
+
+class TargetFinder(ABC):
+    def __init__(self, overlay: Overlay) -> None:
+        self.overlay = overlay
+        self.inventory = overlay.base
+
+    @abstractmethod
+    def __call__(self, block: Block) -> list[Target]:
+        """Return a block's targets in the order of their starts."""
+
+
+def candidates(inventory: Inventory, lemmas: tuple[str, ...], pos: str) -> tuple[Sense, ...]:
+    """Return the senses of one or more lemmas. A synset that two of them share comes once."""
+    if len(lemmas) == 1:
+        return inventory.senses(lemmas[0], pos)
+    senses: dict[int, Sense] = {}
+    for lemma in lemmas:
+        for sense in inventory.senses(lemma, pos):
+            senses.setdefault(sense.row, sense)
+    return tuple(senses.values())

@@ -1,1 +1,0 @@
-"""Learning from a user's labelled examples or glossary."""

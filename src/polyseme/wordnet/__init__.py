@@ -1,1 +1,0 @@
-"""The sense inventory: WordNet 3.0, its morphology and its similarity measures."""
