@@ -15,7 +15,7 @@ import psutil
 import polyseme
 from polyseme.evaluation.items import Answer, Item, as_documents
 from polyseme.inventory.princeton import princeton
-from polyseme.learning.from_examples.labels import read_labelled
+from polyseme.learning.from_examples.labels import LabelReader
 from polyseme.parse import AlignedParse, Parse
 from polyseme.targets.blocks import blocks
 
@@ -33,7 +33,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
 
 def labelled_documents(paths: object, **relabel: str) -> list[polyseme.Document]:
-    return read_labelled(paths, None, relabel, WORDNET)[0]
+    return LabelReader(WORDNET, relabel=relabel).read(paths)[0]
 
 
 def tree_megabytes(process: psutil.Process) -> float:

@@ -8,7 +8,7 @@ The models are built in FOLDER from raw text alone. A second run reuses their st
 import sys
 from pathlib import Path
 
-from common import WORDNET, answers, first_words, labelled_documents, table, write_corpus
+from common import answers, first_words, labelled_documents, table, write_corpus
 
 import polyseme
 from polyseme.evaluation.items import Selection
@@ -29,7 +29,7 @@ def build(name, domain, words=None, spread=1):
 
 
 def results(model, method, documents):
-    items = Selection().apply(documents, WORDNET)
+    items = Selection().apply(documents, model.contents.overlay)
     return list(zip(items, answers(model, method, documents, items), strict=True))
 
 

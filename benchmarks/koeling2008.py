@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from common import WORDNET, answers, labelled_documents, parsed, table
+from common import answers, labelled_documents, parsed, table
 from scipy.stats import spearmanr
 
 import polyseme
@@ -66,7 +66,7 @@ table(["Thesaurus", "Noun pairs", "Spearman"], map(simlex, ("core", "all")))
 documents = labelled_documents(data / "labelled" / "semcor3.0.tar.xz")
 documents = parsed(model, [d for d in documents if any(s.pos == "NOUN" for s in d.spans)])
 
-frequent = Selection("paper", polysemous=True, min_count=3).apply(documents, WORDNET)
+frequent = Selection("paper", polysemous=True, min_count=3).apply(documents, model.contents.overlay)
 methods = ["predominant:paper", "predominant:paper,similarity=lesk", "predominant"]
 methods += ["predominant:thesaurus=proximity"] * ("proximity" in database.thesauri)
 table(["Method", "Types", "By type", "By token"], map(ranking, methods))
@@ -83,7 +83,7 @@ header = [
     "Gain (95%)",
     "p",
 ]
-nouns = Selection("paper").apply(documents, WORDNET)
+nouns = Selection("paper").apply(documents, model.contents.overlay)
 local, first = (
     answers(model, f"{m}:paper", documents, nouns) for m in ("local-context", "predominant")
 )
@@ -109,7 +109,7 @@ variants = [
     "paper,support=6",
     "paper,similarity=both",
 ]
-items = Selection("paper", polysemous=True, half="test").apply(documents, WORDNET)
+items = Selection("paper", polysemous=True, half="test").apply(documents, model.contents.overlay)
 first = answers(model, "predominant:paper", documents, items)
 table(
     header,

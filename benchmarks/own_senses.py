@@ -39,7 +39,7 @@ model.contents.encoder.encode = lambda text, spans: encode(text, tuple(spans))
 
 
 def mean_over_words(examples, documents, method="neural"):
-    items = Selection().apply(documents, WORDNET)
+    items = Selection().apply(documents, model.contents.overlay)
     found = answers(polyseme.Model(model.contents.trained_on(examples)), method, documents, items)
     credits = defaultdict(list)
     for item, answer in zip(items, found, strict=True):

@@ -52,7 +52,7 @@ def write_records(path, records):
     return path
 
 
-def labelled(text, word, sense, **more):
+def labelled(text, word, sense, /, **more):
     start = text.index(word)
     return {
         "text": text,

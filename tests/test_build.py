@@ -107,7 +107,7 @@ def test_a_killed_build_leaves_the_old_model_and_resumes(built, tmp_path):
     text.write_text("\n\n".join(sentences(1500, seed=1)))
     script = (
         "import sys, polyseme, polyseme.corpus.shards as s; s.SHARD_CHARACTERS = 3000;"
-        "polyseme.build(sys.argv[1], sys.argv[2], only=['thesaurus'], workers=2)"
+        "polyseme.build(sys.argv[1], sys.argv[2], only=['thesaurus'], workers=2, replace=True)"
     )
     command = [sys.executable, "-c", script, text, out]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
@@ -121,7 +121,7 @@ def test_a_killed_build_leaves_the_old_model_and_resumes(built, tmp_path):
     subprocess.run(command, check=True)
     assert parsed[0].stat().st_mtime_ns == written
     assert manifest(out)["parts"]["thesaurus"]["facts"]["corpus_words"] == 9000
-    assert manifest(out)["parts"]["clusters"] == manifest(built.path)["parts"]["clusters"]
+    assert list(manifest(out)["parts"]) == ["thesaurus"]
 
 
 def test_out_never_deletes_what_is_not_a_model(corpus, built, tmp_path):
@@ -141,7 +141,8 @@ def test_out_never_deletes_what_is_not_a_model(corpus, built, tmp_path):
     [
         (None, "cannot be read"),
         (b" \n", "holds no text"),
-        (b"\x89PNG\0", "not UTF-8"),
+        (b"\x89PNG\0", "an image"),
+        (b"caf\xe9", "not UTF-8"),
         (b"A dog barked.", "too small"),
         (b"?!", "too small"),
     ],
@@ -162,7 +163,9 @@ def test_two_builds_cannot_share_a_work_folder(corpus, tmp_path):
 
 def test_universal_dependencies_give_our_relations(tmp_path):
     (tmp_path / "a.conllu").write_text((DATA / "sample.conllu").read_text() * 3)
-    (parse,) = shards.make_shards(tmp_path / "a.conllu", None, tmp_path, WORDNET).parses.values()
+    (parse,) = shards.make_shards(
+        tmp_path / "a.conllu", None, None, tmp_path, WORDNET
+    ).parses.values()
     parse = Parse.load(parse)
     words = Lemmatiser(WORDNET)(parse)
     found = Counter(

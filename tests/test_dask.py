@@ -33,11 +33,16 @@ def wait_for(condition):
 
 
 @pytest.fixture
-def scheduler(tmp_path):
+def cluster(tmp_path):
     file = tmp_path / "scheduler.json"
-    with started("scheduler", "--port", 0, "--scheduler-file", file):
+    with started("scheduler", "--port", 0, "--scheduler-file", file) as process:
         wait_for(lambda: file.exists() and file.read_text().rstrip().endswith("}"))
-        yield json.loads(file.read_text())["address"]
+        yield json.loads(file.read_text())["address"], process
+
+
+@pytest.fixture
+def scheduler(cluster):
+    return cluster[0]
 
 
 def worker(address):
@@ -86,3 +91,23 @@ def test_a_scheduler_that_does_not_answer(corpus, tmp_path, monkeypatch):
         address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
         with pytest.raises(polyseme.ResourceError, match="no Dask scheduler answers"):
             polyseme.build(corpus, tmp_path / "m", scheduler=address)
+
+
+def test_a_scheduler_that_dies_gets_one_line(cluster, corpus, tmp_path):
+    address, process = cluster
+    command = [
+        sys.executable,
+        "-m",
+        "polyseme",
+        "build",
+        corpus,
+        "--out",
+        tmp_path / "m",
+        "--scheduler",
+        address,
+    ]
+    with worker(address), subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as build:
+        assert any(line.startswith("Parsing") for line in build.stderr)
+        process.kill()
+        (line,) = build.stderr.read().splitlines()
+    assert build.returncode == 1 and "the Dask scheduler was lost" in line

@@ -132,3 +132,11 @@ def test_training_learns_what_the_context_tells(inputs, tmp_path, monkeypatch):
     train(folder, tmp_path / "m", monkeypatch, epochs=4)
     unseen = write_tagfiles(tmp_path / "unseen", [1, 13])
     assert polyseme.evaluate(unseen, model=polyseme.load(tmp_path / "m")).overall.f1 == 1
+
+
+def test_a_changed_label_does_not_resume_the_old_run(inputs, tmp_path, monkeypatch):
+    folder = shutil.copytree(inputs, tmp_path / "inputs")
+    train(folder, tmp_path / "m", monkeypatch, epochs=1)
+    (folder / "glosses.gold.key.txt").write_text("a loan%1:21:00::\nb bank%1:17:01::\n")
+    train(folder, tmp_path / "m", monkeypatch, epochs=1)
+    assert len(list(tmp_path.glob("m.work/*/checkpoint.safetensors"))) == 2

@@ -14,7 +14,8 @@ from lxml import html
 
 import polyseme
 from polyseme import Document, InputError, formats
-from polyseme.formats import ngrams, source, spreadsheet
+from polyseme.formats import ngrams, source
+from polyseme.formats.csv_output import write_rows
 from polyseme.formats.keys import read_keys
 from polyseme.formats.source import Source
 
@@ -25,7 +26,7 @@ def targets(documents):
 
 def written(model, documents, format):
     out = io.StringIO(newline="")
-    formats.writer(format)(model.stream(documents), out, 2)
+    formats.writer(format)(model.stream(documents), out, formats.Style(2))
     return out.getvalue()
 
 
@@ -118,7 +119,7 @@ def test_compressed_files_archives_and_folders(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.txt", b"fine\ncaf\xe9", r"a\.txt:2: .*save it as UTF-8"),
+        ("a.txt", b"fine\ncaf\xe9", r"a\.txt:2: .*--encoding"),
         ("a.txt", "text".encode("utf-16"), r"a\.txt:1: .*UTF-8"),
         ("a.txt.gz", gzip.compress(b"text" * 99)[:-9], "cannot be read"),
         ("a.jsonl", b'{"text": "a"}\n{"text": ', r"a\.jsonl:2: broken JSON"),
@@ -133,7 +134,7 @@ def test_compressed_files_archives_and_folders(tmp_path):
         ("a.csv", b"text,word\nA dog.,dog\nA cat.,dog", r"a\.csv:3: the word 'dog' is not in"),
         ("a.conllu", b"1 dog dog NOUN", r"a\.conllu:1: .*10 columns"),
         ("a.conllu", b"1\tdog\t_\t_\t_\t_\t7\t_\t_\t_", "HEAD"),
-        ("a.xml", b"<html></html>", "not SemCor, Senseval or unified"),
+        ("a.xml", b"<rss></rss>", "XML with the root <rss>"),
         ("a.xml", b'<instance id="a"><context>a</context></instance>', r"a\.xml:1: .*<head>"),
     ],
 )
@@ -185,7 +186,7 @@ def test_text_stays_text(model):
     assert not page.xpath("//script | //b")
     assert page.xpath("//p[@class='text']")[1].text_content() == text
     assert "\\x1b[2J<b>" in written(model, documents, "table")
-    spreadsheet.write_rows(out := io.StringIO(), ["a", "b"], [["=1+1", -2]])
+    write_rows(out := io.StringIO(), ["a", "b"], [["=1+1", -2]])
     assert out.getvalue().splitlines()[1] == "'=1+1,-2"
 
 
@@ -208,10 +209,10 @@ def test_conllu_and_keys_come_back_the_same(model, text):
     assert "".join(line for d in reread(output, "conllu") for line in d.conllu) == output
     assert output.count("Sense=") == len(words := model.tag(text))
     keys = read_keys(Source.of_bytes("a", written(model, [text], "key").encode()))
-    assert keys == {f"1.{w.start}-{w.end}": (w.sense.key,) for w in words}
+    assert keys == {f"1.{w.start}-{w.end}": {w.sense.key: 1} for w in words}
 
 
 @given(st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0")).map("a{}".format))
 def test_csv_comes_back_the_same(text):
-    spreadsheet.write_rows(out := io.StringIO(newline=""), ["id", "text"], [["1", text]])
+    write_rows(out := io.StringIO(newline=""), ["id", "text"], [["1", text]])
     assert [document.text for document in reread(out.getvalue(), "csv")] == [text]

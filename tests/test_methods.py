@@ -2,6 +2,8 @@ import dataclasses
 import itertools
 import os
 import pickle
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -175,3 +177,54 @@ def test_clusters_needs_training(model):
 def test_a_model_pickles_as_its_path(built):
     assert len(pickle.dumps(built)) < 500
     assert pickle.loads(pickle.dumps(built)).tag(TEXT) == built.tag(TEXT)
+
+
+def test_a_stream_keeps_the_words_that_were_not_yet_read(model):
+    texts = ["The canal froze. " * 1500, "", TEXT]
+    assert [list(words) for _, words in list(model.stream(texts, "first-sense"))] == list(
+        model.tag_many(texts, "first-sense")
+    )
+
+
+FORK = """
+import multiprocessing, polyseme
+model = polyseme.load()
+def count(text):
+    return len(model.tag(text))
+results = model.tag_many(["A dog.", *["The canal froze again. " * 300] * 4])
+next(results)
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    print(pool.apply_async(count, ["The river froze."]).get(120), len(list(results)))
+"""
+
+
+def test_a_child_that_is_forked_while_threads_tag_can_tag():
+    assert subprocess.check_output([sys.executable, "-c", FORK], text=True).split() == ["2", "4"]
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs CPU affinity")
+def test_one_core_gets_one_thread():
+    script = (
+        "import os; os.sched_setaffinity(0, list(os.sched_getaffinity(0))[:1]);"
+        "from polyseme.threads import thread_count; print(thread_count())"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script]).strip() == b"1"
+
+
+@pytest.mark.parametrize("word", ["banks", "parks", "stocks"])
+def test_a_form_that_is_a_word_itself_has_its_base_s_senses_too(model, word):
+    nouns = [item.sense.lemma for item in model.senses(word, "NOUN")]
+    assert {word, word[:-1]} == set(nouns)
+    assert {item.sense.lemma for item in model.senses("boss")} == {"boss"}
+
+
+def test_senses_and_compare_give_the_same_estimate(built, model, cli):
+    (difference,) = (d for d in polyseme.compare(built, model, words="tart") if d.pos == "NOUN")
+    ranked = built.senses("tart", "NOUN")
+    assert (ranked[0].sense, ranked[0].share) == (difference.first.sense, difference.first.share)
+    assert sum(item.uses for item in ranked) == pytest.approx(difference.first.uses, abs=2)
+    assert (
+        cli("senses", "tart", "--model", built.path).split()[:6]
+        == "pos share uses sense thesaurus vote".split()
+    )
+    assert {d.pos for d in polyseme.compare(built, model, words=["try"])} == {"NOUN", "VERB"}

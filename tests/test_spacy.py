@@ -5,9 +5,10 @@ import sys
 import pytest
 import spacy
 from conftest import EXAMPLES
-from spacy.tokens import DocBin
+from spacy.tokens import Doc, DocBin
 
 import polyseme
+from polyseme.syntax import parser_model
 from polyseme.syntax.parser_model import parser_folder
 
 TEXTS = [
@@ -17,8 +18,8 @@ TEXTS = [
 ]
 
 
-def pipeline(exclude=(), **config):
-    nlp = spacy.load(parser_folder(), exclude=["ner", *exclude])
+def pipeline(exclude=("ner",), **config):
+    nlp = spacy.load(parser_folder(), exclude=exclude)
     nlp.add_pipe("polyseme", config=config)
     return nlp
 
@@ -76,8 +77,72 @@ def test_a_saved_pipeline_carries_its_model(tmp_path):
 
 
 def test_a_tagger_is_needed_and_a_parser_is_not(nlp):
-    assert senses(pipeline(exclude=["parser"])(TEXTS[2])) == senses(nlp(TEXTS[2]))
+    assert senses(pipeline(exclude=["parser", "ner"])(TEXTS[2])) == senses(nlp(TEXTS[2]))
     blank = spacy.blank("en")
     blank.add_pipe("polyseme")
     with pytest.raises(polyseme.InputError, match="no tagger runs before it"):
         blank("A dog.")
+
+
+STORY = "The mayor of New York City sold two old cars."
+
+
+def by_token(doc):
+    return {
+        token.text: (token._.sense.key, token._.sense_confidence) for token in doc if token._.sense
+    }
+
+
+@pytest.mark.parametrize("reloaded", [False, True])
+def test_senses_stay_on_their_words_when_tokens_are_merged_or_split(nlp, reloaded):
+    doc = nlp(STORY)
+    before, spans = by_token(doc), senses(doc)
+    if reloaded:
+        doc = Doc(nlp.vocab).from_bytes(doc.to_bytes())
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[3:6])
+    assert reloaded or senses(doc) == spans
+    assert (
+        by_token(doc)["New York City"] == before["York"] and by_token(doc)["cars"] == before["cars"]
+    )
+    with doc.retokenize() as retokenizer:
+        retokenizer.split(doc[1], ["may", "or"], [(doc[1], 1), doc[4]])
+        retokenizer.merge(doc[6:8])
+    assert by_token(doc)["may"] == by_token(doc)["or"] == before["mayor"]
+    assert senses(doc)[-1] == ("old cars", before["cars"][0])
+    assert by_token(Doc(nlp.vocab).from_bytes(doc.to_bytes())) == by_token(doc)
+
+
+def test_spacy_s_own_mergers_before_and_after(nlp):
+    expected = by_token(nlp(STORY))
+    after = pipeline(exclude=())
+    after.add_pipe("merge_entities")
+    assert {word: by_token(after(STORY))[word] for word in ("sold", "cars")} == {
+        w: expected[w] for w in ("sold", "cars")
+    }
+    before = pipeline()
+    before.add_pipe("merge_noun_chunks", before="polyseme")
+    found = by_token(before(STORY))
+    assert (found["The mayor"], found["two old cars"]) == (expected["mayor"], expected["cars"])
+
+
+def test_senses_survive_joining_json_filtering_and_bytes(tmp_path):
+    polyseme.train(EXAMPLES / "glossary.csv", tmp_path / "m")
+    nlp = pipeline(model=str(tmp_path / "m"))
+    first, second = nlp.pipe([STORY, "I opened a pull request."])
+    expected = by_token(first) | by_token(second)
+    joined = Doc.from_docs([first, second])
+    assert by_token(joined) == expected
+    copy = Doc(spacy.blank("en").vocab).from_json(joined.to_json())
+    assert by_token(copy) == expected and copy[-2]._.sense == second[-2]._.sense
+    first.spans["senses"] = [
+        span for span in first.spans["senses"] if span.label_ == "noun.artifact"
+    ]
+    assert by_token(first) == {"cars": expected["cars"]}
+    stored = nlp.to_bytes()
+    shutil.rmtree(tmp_path / "m")
+    assert by_token(pipeline().from_bytes(stored)(second.text)) == by_token(second)
+
+
+def test_the_cached_parser_passes_its_check():
+    assert parser_model._is_whole(parser_folder().parent)

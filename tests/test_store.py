@@ -10,7 +10,9 @@ import polyseme
 from polyseme import ModelError
 from polyseme.storage import arrays
 from polyseme.storage import manifest as store
+from polyseme.storage.migration import FORMAT
 from polyseme.storage.part import Part
+from polyseme.storage.updating import write_parts
 
 
 @pytest.fixture
@@ -18,7 +20,7 @@ def copy(built, tmp_path):
     return shutil.copytree(built.path, tmp_path / "m")
 
 
-@pytest.mark.parametrize("format", range(1, store.FORMAT + 1))
+@pytest.mark.parametrize("format", range(1, FORMAT + 1))
 def test_a_model_of_every_format_opens_whole(format):
     assert manifest(DATA / f"format-{format}")["format"] == format
     model = polyseme.load(DATA / f"format-{format}")
@@ -42,7 +44,7 @@ def test_an_encoder_of_format_1_gives_the_same_answers(model, tmp_path):
     files = {**part.files, "senses.npz": tmp_path / "senses.npz"}
     facts = {name: value for name, value in part.facts.items() if name != "tuning"}
     del files["prior.npz"]
-    store.write_parts(tmp_path / "old", {"encoder": Part(files, facts)})
+    write_parts(tmp_path / "old", {"encoder": Part(files, facts)})
     (tmp_path / "old" / store.MANIFEST).write_text(
         json.dumps(manifest(tmp_path / "old") | {"format": 1})
     )
@@ -51,7 +53,7 @@ def test_an_encoder_of_format_1_gives_the_same_answers(model, tmp_path):
     trained = polyseme.train(
         EXAMPLES / "cranes.csv", tmp_path / "old", model=polyseme.load(tmp_path / "old")
     )
-    assert manifest(tmp_path / "old")["format"] == store.FORMAT
+    assert manifest(tmp_path / "old")["format"] == FORMAT
     assert trained.tag(text) == model.tag(text)
 
 
@@ -72,7 +74,7 @@ def test_a_changed_file_is_named(copy):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda m: json.dumps(m | {"format": store.FORMAT + 1}), "Upgrade Polyseme"),
+        (lambda m: json.dumps(m | {"format": FORMAT + 1}), "Upgrade Polyseme"),
         (lambda m: json.dumps(m)[:50], "manifest is damaged"),
         (lambda m: json.dumps(m | {"wordnet": "3.1"}), "the wordnet '3.1'"),
         (lambda m: "[]", "manifest is damaged"),

@@ -9,6 +9,7 @@ from polyseme import InputError
 from polyseme.storage import arrays
 from polyseme.storage import manifest as store
 from polyseme.storage.part import Part
+from polyseme.storage.updating import write_parts
 
 BIRD = "A crane flew over the lake and the marsh with its wings spread."
 MACHINE = "The crane hoisted concrete and steel at the building site."
@@ -93,7 +94,7 @@ def test_a_trained_model_refits_when_the_default_is_swapped(tmp_path, monkeypatc
     arrays.save(tmp_path / "senses.npz", senses | turned)
     default = shutil.copytree(store.DEFAULT_MODEL, tmp_path / "default")
     other = Part({**encoder.files, "senses.npz": tmp_path / "senses.npz"}, encoder.facts)
-    store.write_parts(default, {"encoder": other, "clusters": built.contents.shelf.own["clusters"]})
+    write_parts(default, {"encoder": other, "clusters": built.contents.shelf.own["clusters"]})
     monkeypatch.setattr(store, "DEFAULT_MODEL", default)
 
     model = polyseme.load(tmp_path / "m")
@@ -104,7 +105,7 @@ def test_a_trained_model_refits_when_the_default_is_swapped(tmp_path, monkeypatc
 def test_doubtful_rows_are_reported_with_their_place_and_kept(tmp_path, caplog):
     records = [labelled(f"A tank {n}.", "tank", "tank%container") for n in range(4)] + [
         labelled("A tank.", "tank", "ank%container"),
-        labelled("The tank.", "The", "tank%container", lemma="tank"),
+        labelled("The tank.", "The", "tank%container", lemma="tank", text="The"),
         labelled("A bank.", "bank", "bank%1:99:00::"),
         labelled("A bank.", "bank", None),
     ]

@@ -1,12 +1,14 @@
 """What goes in and what comes out: a document with its spans, and words with their senses."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+import itertools
+from collections.abc import Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, Self
 
 from polyseme.errors import InputError
 from polyseme.inventory.sense import Sense
 from polyseme.parse import AlignedParse
+from polyseme.prose import Prose
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +33,29 @@ class Document:
     id: str | int | None = None
     spans: tuple[Span, ...] | None = None
     extra: Mapping[str, Any] = field(default_factory=dict)  # A record's other fields.
+    _: KW_ONLY
+    tokens: tuple[tuple[int, int], ...] | None = field(default=None, repr=False)  # Their offsets.
+    reason: str | None = None  # Why a record has no text.
+    file: str | None = field(default=None, compare=False)
     parsed: AlignedParse | None = field(default=None, repr=False, compare=False)
+    prose: Prose | None = field(default=None, repr=False, compare=False)  # If the text is markup.
     conllu: tuple[str, ...] = field(default=(), repr=False)  # The lines that it was read from.
+
+    @classmethod
+    def from_tokens(cls, tokens: Iterable[str], id: str | int | None = None) -> Self:
+        """Join tokens with spaces. Each word that is found is then one or more whole tokens."""
+        words = list(tokens)
+        if isinstance(tokens, str) or not all(isinstance(word, str) for word in words):
+            raise TypeError("expected a list of strings; give running text to `Document` itself")
+        starts = itertools.accumulate((len(word) + 1 for word in words), initial=0)
+        places = ((start, start + len(word)) for start, word in zip(starts, words, strict=False))
+        return cls(" ".join(words), id, tokens=tuple(places))
+
+    def without_markup(self) -> "Document":
+        """Return what is tagged: the prose, unless there is no markup or spans are given."""
+        if self.prose is None or self.spans is not None:
+            return self
+        return Document(self.prose.text, self.id)
 
     def __post_init__(self) -> None:
         for span in self.spans or ():

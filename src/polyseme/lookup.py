@@ -1,5 +1,6 @@
 """What a model can say about a word out of context."""
 
+import dataclasses
 import itertools
 from dataclasses import dataclass
 
@@ -22,9 +23,16 @@ NEIGHBOURS_SHOWN = 6
 
 @dataclass(frozen=True, slots=True)
 class RankedSense:
-    """`prevalence` is the sense's share of equation 11, or None if the corpus lacks the word."""
+    """`share` is how often the model expects the sense, among those of its lemma.
+
+    `uses` is the evidence for that: the sense's uses in a built model's tagged sample, or a user's
+    examples of it. `prevalence` is its share of the thesaurus's votes (equation 11), which is no
+    frequency, or None if the corpus lacks the word.
+    """
 
     sense: Sense
+    share: float
+    uses: int | None = None
     prevalence: float | None = None
     neighbours: tuple[str, ...] = ()
 
@@ -33,13 +41,11 @@ def senses(contents: Contents, word: str, pos: str | None) -> list[RankedSense]:
     ranked = []
     for lemma, part in entries(contents, word, pos):
         if own := contents.overlay.added(lemma, part):
-            ranked += [RankedSense(sense) for sense in own]
-        else:
-            ranked += _ranked(
-                contents, Target(0, 0, lemma, part, contents.inventory.senses(lemma, part))
-            )
+            ranked += _by_examples(contents, own)
+        elif listed := contents.inventory.senses(lemma, part):
+            ranked += _by_corpus(contents, Target(0, 0, lemma, part, listed))
     unlisted = contents.overlay.added(word, part_of_speech(pos) or "NOUN")
-    return list(dict.fromkeys(ranked + [RankedSense(sense) for sense in unlisted]))
+    return list(dict.fromkeys(ranked + _by_examples(contents, unlisted)))
 
 
 def similar(
@@ -68,31 +74,53 @@ def distribution(contents: Contents, senses: tuple[Sense, ...]) -> Array:
 
 
 def entries(contents: Contents, word: str, pos: str | None) -> list[tuple[str, str]]:
-    """Return a word's lemma in each part of speech that it has, the commonest first."""
+    """Return a word's lemmas in each part of speech: the word itself first, then the commonest."""
     pos = part_of_speech(pos)
     if pos not in (None, *PARTS_OF_SPEECH):
         raise InputError(f"{pos!r} is not a part of speech. Use NOUN, VERB, ADJ or ADV.")
     numbers, form = contents.database.numbers, fold(word)
-    found = [
+    found = {
         (lemma, part)
         for part in ([pos] if pos else PARTS_OF_SPEECH)
-        for lemma in contents.inventory.morphology.lemmas(form, part, False)[:1]
-        or [form] * (f"{form} {part}" in numbers)
+        for lemma in _lemmas(contents, form, part)
+    }
+
+    def order(entry: tuple[str, str]) -> tuple[object, ...]:
+        number = numbers.get(" ".join(entry))
+        return number is None, entry[0] != form, number, entry
+
+    return sorted(found, key=order)
+
+
+def _lemmas(contents: Contents, form: str, pos: str) -> tuple[str, ...]:
+    """A form may be a word itself, as "stocks" is, and still another's. But "boss" is no plural."""
+    lemmas = contents.inventory.morphology.lemmas
+    found = lemmas(form, pos, False) + lemmas(form, pos, len(form) > 2 and not form.endswith("ss"))
+    return found or ((form,) if f"{form} {pos}" in contents.database.numbers else ())
+
+
+def _by_examples(contents: Contents, own: tuple[Sense, ...]) -> list[RankedSense]:
+    counts = {sense: len(contents.examples.of(sense)) for sense in own}
+    ranked = [
+        RankedSense(s, count / max(sum(counts.values()), 1), count) for s, count in counts.items()
     ]
-    return sorted(found, key=lambda e: (e[0] != form, numbers.get(" ".join(e), len(numbers))))
+    return sorted(ranked, key=lambda item: -item.share)
 
 
-def _ranked(contents: Contents, target: Target) -> list[RankedSense]:
-    method = Predominant(contents)
-    if not target.senses or not (scores := method.prevalence(target)):
-        return [RankedSense(sense) for sense in target.senses]
-    _, names, votes = zip(*scores.terms(), strict=True)
-    weights = np.array(votes)
-    favourites = weights.argmax(axis=1)
-    ranked = []
-    for n, sense in enumerate(target.senses):
-        behind = [
-            names[row] for row in np.argsort(-weights[:, n], kind="stable") if favourites[row] == n
-        ]
-        ranked.append(RankedSense(sense, float(scores.shares[n]), tuple(behind[:NEIGHBOURS_SHOWN])))
-    return sorted(ranked, key=lambda item: (-(item.prevalence or 0), item.sense.key))
+def _by_corpus(contents: Contents, target: Target) -> list[RankedSense]:
+    shares, domain = distribution(contents, target.senses).tolist(), contents.domain
+    ranked = [
+        RankedSense(sense, share, round(domain.counts.get(sense.key, 0)) if domain else None)
+        for sense, share in zip(target.senses, shares, strict=True)
+    ]
+    if scores := Predominant(contents).prevalence(target):
+        _, names, votes = zip(*scores.terms(), strict=True)
+        weights = np.array(votes)
+        favourites = weights.argmax(axis=1)
+        for n, item in enumerate(ranked):
+            rows = np.argsort(-weights[:, n], kind="stable")
+            behind = tuple(names[row] for row in rows if favourites[row] == n)[:NEIGHBOURS_SHOWN]
+            ranked[n] = dataclasses.replace(
+                item, prevalence=float(scores.shares[n]), neighbours=behind
+            )
+    return sorted(ranked, key=lambda item: -item.share)

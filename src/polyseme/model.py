@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from polyseme import lookup
@@ -15,7 +15,7 @@ from polyseme.parts.cluster_table import Cluster
 from polyseme.parts.contents import Contents
 from polyseme.parts.thesaurus.database import Collocate, Neighbour
 from polyseme.storage import manifest
-from polyseme.storage.part import Shelf
+from polyseme.storage.part import Part, Shelf
 from polyseme.tagger import Tagger
 
 
@@ -65,8 +65,8 @@ class Model:
         threshold: float = 0.0,
         explain: bool = False,
     ) -> Iterator[tuple[Document, Iterator[Word]]]:
-        """Like `tag_many`, but a text's words come lazily. Read them before the next text."""
-        if isinstance(texts, str):
+        """Like `tag_many`, but a text's words come lazily, so a long text's are never all held."""
+        if isinstance(texts, str | Document):
             raise TypeError("expected an iterable of texts; pass a single text to `tag`")
         if not 0 <= threshold <= 1:
             raise InputError(f"the threshold is {threshold}. Use a probability from 0 to 1.")
@@ -74,7 +74,7 @@ class Model:
         return tagger.stream(map(_document, texts))
 
     def senses(self, word: str, pos: str | None = None) -> list[RankedSense]:
-        """Return a word's senses, the most prevalent in this model's corpus first."""
+        """Return a word's senses, the likeliest in this model's kind of text first."""
         return lookup.senses(self.contents, word, pos)
 
     def similar(
@@ -95,7 +95,10 @@ class Model:
 def load(path: str | os.PathLike[str] | None = None) -> Model:
     """Open the default model, or the folder that `build` or `train` wrote."""
     folder = None if path is None else Path(path).resolve()
-    own = manifest.read_parts(folder) if folder else {}
+    return with_parts(manifest.read_parts(folder) if folder else {}, folder)
+
+
+def with_parts(own: Mapping[str, Part], folder: Path | None = None) -> Model:
     shelf = Shelf(own, manifest.read_parts(manifest.DEFAULT_MODEL))
     return Model(Contents(shelf, princeton()), folder)
 

@@ -1,29 +1,29 @@
 """`nlp.add_pipe("polyseme")`. spaCy imports this for every pipeline, so it imports little."""
 
-import bisect
 import itertools
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+import srsly
 from spacy.language import Language
-from spacy.tokens import Doc, Span, SpanGroup, Token
+from spacy.tokens import Doc, Span, Token
 
 import polyseme
+from polyseme import spacy_spans
 
 if TYPE_CHECKING:
-    from polyseme import Document, Model, Sense, Word
-
-KEY = "senses"
+    from polyseme import Document, Model
 
 
 class SenseTagger:
-    """Fills `doc.spans["senses"]`. That alone holds the results, so they survive DocBin."""
+    """Fills `doc.spans["senses"]`."""
 
     def __init__(self, model: str | None, method: str, threshold: float) -> None:
         self._path = Path(model).resolve() if model else None
         self._method = method
         self._threshold = threshold
+        self._packed: bytes | None = None  # A model that came from `from_bytes`.
         self._model: Model | None = None
 
     def __getstate__(self) -> dict[str, Any]:
@@ -31,7 +31,8 @@ class SenseTagger:
 
     def _open(self) -> "Model":
         """Wait until it is needed: `from_disk` may yet name another folder."""
-        self._model = self._model or polyseme.load(self._path)
+        if self._model is None:
+            self._model = _unpack(self._packed) if self._packed else polyseme.load(self._path)
         return self._model
 
     def __call__(self, doc: Doc) -> Doc:
@@ -43,18 +44,35 @@ class SenseTagger:
             map(_document, ahead), self._method, threshold=self._threshold
         )
         for words, doc in zip(tagged, docs, strict=True):
-            _annotate(doc, words)
+            spacy_spans.annotate(doc, words)
             yield doc
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         """Copy a user's model in, so that the saved pipeline needs no other folder."""
-        from polyseme.storage.manifest import write_parts
+        from polyseme.storage.updating import update
 
-        write_parts(Path(path), self._open().contents.shelf.own, keep_others=False)
+        parts = self._open().contents.shelf.own
+        update(Path(path), lambda held: parts)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        self._path, self._model = Path(path).resolve(), None
+        self._path, self._packed, self._model = Path(path).resolve(), None, None
         return self
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        parts = self._open().contents.shelf.own
+        stored = {n: ({file: p.read(file) for file in p.files}, p.facts) for n, p in parts.items()}
+        return bytes(srsly.msgpack_dumps(stored))
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        self._packed, self._model = data, None
+        return self
+
+
+def _unpack(data: bytes) -> "Model":
+    from polyseme.model import with_parts
+    from polyseme.storage.part import Part
+
+    return with_parts({name: Part(*stored) for name, stored in srsly.msgpack_loads(data).items()})
 
 
 @Language.factory(
@@ -82,55 +100,17 @@ def _document(doc: Doc) -> "Document":
             "the polyseme component needs part-of-speech tags, and no tagger runs before it. Add "
             "it after the tagger of a trained pipeline, such as en_core_web_sm."
         )
-    if not doc.has_annotation("DEP"):
-        return polyseme.Document(doc.text)  # Our own parser then finds auxiliaries and particles.
+    is_merged = any(len(token.text.split()) > 1 for token in doc)
+    if is_merged or not doc.has_annotation("DEP"):
+        return polyseme.Document(doc.text)  # Our own parser then finds the words and their roles.
     parse, starts = columns(doc), doc.to_array("IDX").astype(int)
     return polyseme.Document(doc.text, parsed=AlignedParse(parse, starts, starts + parse.lengths()))
 
 
-def _annotate(doc: Doc, words: list["Word"]) -> None:
-    spans, scores, definitions = [], [], {}
-    for word in words:
-        if not word.sense:
-            continue
-        label, key = word.sense.supersense or "", word.sense.key
-        span = doc.char_span(word.start, word.end, label, key, alignment_mode="expand")
-        if span is not None:
-            span.id_ = word.lemma
-            spans.append(span)
-            scores.append(word.confidence)
-            if not word.sense.synset:
-                definitions[f"{word.lemma} {key}"] = word.sense.definition
-    attributes = {"scores": scores, "definitions": definitions}
-    doc.spans[KEY] = SpanGroup(doc, name=KEY, attrs=attributes, spans=spans)
-
-
-def _place(item: Token | Span) -> int | None:
-    """Find the sense that covers a token or a span."""
-    first, last = (item.i, item.i + 1) if isinstance(item, Token) else (item.start, item.end)
-    spans = item.doc.spans.get(KEY, [])
-    place = bisect.bisect_right(spans, first, key=lambda span: span.start) - 1
-    return place if place >= 0 and spans[place].end >= last else None
-
-
-def _sense(item: Token | Span) -> "Sense | None":
-
-    from polyseme.inventory.princeton import princeton
-
-    if (place := _place(item)) is None:
-        return None
-    group = item.doc.spans[KEY]
-    key, lemma = group[place].kb_id_, group[place].id_
-    definition = group.attrs["definitions"].get(f"{lemma} {key}")
-    return princeton().sense(key) or polyseme.Sense(key, lemma, definition=definition)
-
-
-def _confidence(item: Token | Span) -> float | None:
-    place = _place(item)
-    return None if place is None else float(item.doc.spans[KEY].attrs["scores"][place])
-
-
 for _kind in (Token, Span):
-    for _name, _getter in (("sense", _sense), ("sense_confidence", _confidence)):
+    for _name, _getter in (
+        ("sense", spacy_spans.sense),
+        ("sense_confidence", spacy_spans.confidence),
+    ):
         if not _kind.has_extension(_name):
             _kind.set_extension(_name, getter=_getter)

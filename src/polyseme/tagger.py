@@ -1,7 +1,7 @@
 """From documents to words: find the targets of each block, and let the methods score them."""
 
+import dataclasses
 import itertools
-import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -17,9 +17,7 @@ from polyseme.targets.from_encoder import EncoderTargets
 from polyseme.targets.from_parse import ParseTargets
 from polyseme.targets.given import GivenTargets
 from polyseme.targets.target import Target, TargetFinder
-
-# One thread at a time can parse, and the parse is about a third of the work.
-THREADS = min(os.cpu_count() or 1, 4)
+from polyseme.threads import no_fork, thread_count
 
 
 class _Tagged(NamedTuple):
@@ -38,29 +36,35 @@ class Tagger:
     explain: bool
 
     def stream(self, documents: Iterable[Document]) -> Iterator[tuple[Document, Iterator[Word]]]:
-        results = self._in_threads(b for d in documents for b in blocks(d, self.contents))
+        """A document's words come lazily. Those still unread at the next one are kept for later."""
+        parts = (
+            (d, block) for d in documents for block in blocks(d.without_markup(), self.contents)
+        )
+        results = self._in_threads(parts)
 
-        def words(tagged: _Tagged) -> Iterator[Word]:
+        def rest(tagged: _Tagged) -> Iterator[Word]:
             yield from tagged.words
             while not tagged.is_last:
                 tagged = next(results)
                 yield from tagged.words
 
         for first in results:
-            of_document = words(first)
-            yield first.document, _in_given_order(first.document, of_document)
-            deque(of_document, maxlen=0)  # Whatever the caller left unread.
+            source, unread = rest(first), deque[Word]()
+            yield first.document, _in_given_order(first.document, _either(source, unread))
+            unread.extend(source)
 
-    def _in_threads(self, source: Iterator[Block]) -> Iterator[_Tagged]:
+    def _in_threads(self, source: Iterator[tuple[Document, Block]]) -> Iterator[_Tagged]:
         """Work a few blocks ahead. Bad input is raised after all that came before it is out."""
         pending: deque[Future[_Tagged]] = deque()
         failure = None
-        pool = ThreadPoolExecutor(THREADS)
+        pool = ThreadPoolExecutor(thread_count())
         try:
             while True:
                 try:
-                    for block in itertools.islice(source, 2 * THREADS - len(pending)):
-                        pending.append(pool.submit(self._tag, block))
+                    for document, block in itertools.islice(
+                        source, 2 * thread_count() - len(pending)
+                    ):
+                        pending.append(pool.submit(self._tag, document, block))
                 except Exception as error:
                     failure = error
                 if not pending:
@@ -80,7 +84,8 @@ class Tagger:
             return EncoderTargets(overlay)
         return ParseTargets(overlay)
 
-    def _tag(self, block: Block) -> _Tagged:
+    @no_fork()
+    def _tag(self, document: Document, block: Block) -> _Tagged:
         targets = self._finder(block)(block)
         answers: dict[int, tuple[str, Scores]] = {}
         for method in self.methods:
@@ -90,7 +95,9 @@ class Tagger:
         text = block.document.text
         words = (self._word(text, target, answers.get(n)) for n, target in enumerate(targets))
         kept = [word for word in words if word.sense or block.spans is not None]
-        return _Tagged(block.document, block.end == len(text), kept)
+        if document is not block.document:
+            kept = [_in_markup(word, document) for word in kept]
+        return _Tagged(document, block.end == len(text), kept)
 
     def _word(self, text: str, target: Target, answer: tuple[str, Scores] | None) -> Word:
         place = target.start, target.end, text[target.start : target.end]
@@ -127,6 +134,17 @@ def _evidence(scores: Scores, best: int, rival: int) -> tuple[Evidence, ...]:
         for t in scores.terms()
     )
     return tuple(sorted(terms, key=lambda term: -abs(term.weight - term.rival_weight)))
+
+
+def _in_markup(word: Word, document: Document) -> Word:
+    assert document.prose
+    start, end = document.prose.to_file(word.start, word.end)
+    return dataclasses.replace(word, start=start, end=end, text=document.text[start:end])
+
+
+def _either(source: Iterator[Word], unread: deque[Word]) -> Iterator[Word]:
+    while word := unread.popleft() if unread else next(source, None):
+        yield word
 
 
 def _in_given_order(document: Document, words: Iterator[Word]) -> Iterator[Word]:

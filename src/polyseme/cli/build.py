@@ -25,6 +25,10 @@ def build(
         str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")
     ] = None,
     input_format: options.InputFormat = None,
+    encoding: options.Encoding = None,
+    replace: Annotated[
+        bool, Option("--replace", help="Drop the parts that --out has from another corpus.")
+    ] = False,
     thesaurus: Annotated[
         list[str] | None,
         Option(
@@ -72,6 +76,8 @@ def build(
         only=only or (),
         settings=settings,
         format=input_format,
+        encoding=encoding,
+        replace=replace,
         work=work,
         workers=workers,
         scheduler=scheduler,

@@ -30,7 +30,7 @@ def compare(
     as_json: options.AsJson = False,
 ) -> None:
     """List the words whose senses differ most between two models."""
-    from polyseme.formats.spreadsheet import write_rows
+    from polyseme.formats.csv_output import write_rows
 
     differences = polyseme.compare(polyseme.load(first), polyseme.load(second), limit, word or ())
     if as_json:

@@ -15,7 +15,7 @@ def evaluate(
         Path | None, Option(metavar="KEYFILE", help="Score these answers, not a method's.")
     ] = None,
     against: Annotated[
-        str | None, Option(metavar="NAME", help="Compare with this method, with paired tests.")
+        str | None, Option(metavar="NAME", help="Compare with this method or key file.")
     ] = None,
     folds: Annotated[int | None, Option(min=2, help="Train and test in this many folds.")] = None,
     seed: Annotated[int, Option(min=0, help="For the folds.")] = 0,
@@ -34,6 +34,9 @@ def evaluate(
     raw: Annotated[
         bool, Option("--raw", help="Make the tagger find its own targets and lemmas.")
     ] = False,
+    supersense: Annotated[
+        bool, Option("--supersense", help="Count an answer as right if its supersense is.")
+    ] = False,
     analyse: Annotated[
         bool, Option("--analyse", help="Break down by relation, polysemy, frequency and PMI.")
     ] = False,
@@ -41,6 +44,7 @@ def evaluate(
         Path | None, Option(metavar="FILE", help="Write the analysis, with plots, as HTML.")
     ] = None,
     input_format: options.InputFormat = None,
+    encoding: options.Encoding = None,
     relabel: options.Relabel = None,
     as_json: options.AsJson = False,
 ) -> None:
@@ -63,6 +67,8 @@ def evaluate(
         raw=raw,
         analyse=analyse or report is not None,
         format=input_format,
+        encoding=encoding,
+        supersense=supersense,
         relabel=options.relabelling(relabel),
         progress=True,
         items=items,

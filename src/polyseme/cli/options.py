@@ -35,6 +35,10 @@ InputFormat = Annotated[
         help=f"One of {', '.join(formats.INPUTS)}. By default a file's name tells.",
     ),
 ]
+Encoding = Annotated[
+    str | None,
+    Option("--encoding", metavar="NAME", help="Of the input, such as cp1252. By default UTF-8."),
+]
 LabelledPaths = Annotated[
     list[Path],
     Argument(help=f"Files, folders or archives of {', '.join(formats.labelled_formats())}."),

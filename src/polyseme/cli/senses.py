@@ -8,7 +8,7 @@ def senses(
     model: options.ModelPath = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """List a word's senses, most prevalent first."""
+    """List a word's senses, the likeliest first."""
     ranked = polyseme.load(model).senses(word, pos)
     if not ranked:
         raise polyseme.InputError(f"WordNet has no {pos or 'word'} {word!r}. Check the spelling.")
@@ -17,11 +17,14 @@ def senses(
     rows = (
         (
             item.sense.pos or "-",
-            "-" if item.prevalence is None else f"{item.prevalence:.2f}",
+            f"{item.share:.2f}",
+            "-" if item.uses is None else item.uses,
             item.sense,
+            "-" if item.prevalence is None else f"{item.prevalence:.2f}",
             (item.sense.definition or "")
-            + f" [{', '.join(item.neighbours)}]" * bool(item.neighbours),
+            + (f" [{', '.join(item.neighbours)}]" if item.neighbours else ""),
         )
         for item in ranked
     )
-    options.print_table(["pos", "share", "sense", "definition [neighbours]"], rows)
+    header = "pos", "share", "uses", "sense", "thesaurus vote", "definition [neighbours]"
+    options.print_table(header, rows)

@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 import polyseme
 from polyseme import formats
-from polyseme.cli.options import InputFormat, MethodName, ModelPath
+from polyseme.cli.options import Encoding, InputFormat, MethodName, ModelPath
 
 
 def tag(
@@ -20,6 +20,8 @@ def tag(
         str, Option(metavar="NAME", help=f"The output: one of {', '.join(formats.OUTPUTS)}.")
     ] = "table",
     input_format: InputFormat = None,
+    encoding: Encoding = None,
+    lines: Annotated[bool, Option("--lines", help="Each line of plain text is a record.")] = False,
     threshold: Annotated[
         float, Option(min=0, max=1, help="Withhold answers that are less sure than this.")
     ] = 0.0,
@@ -27,10 +29,15 @@ def tag(
     explain: Annotated[bool, Option("--explain", help="Show what decided each answer.")] = False,
 ) -> None:
     """Give each word of a text its sense."""
+    from polyseme.formats.walking import are_several, of_string
+
     write = formats.writer(format)
     if text is not None and files:
         raise polyseme.InputError("both --text and files were given. Give one or the other.")
-    documents = polyseme.read(files or "-", input_format) if text is None else [text]
+    if text is None:
+        documents = polyseme.read(files or "-", input_format, encoding=encoding, lines=lines)
+    else:
+        documents = of_string(text, input_format, lines=lines)
     tagged = polyseme.load(model).stream(documents, method, threshold=threshold, explain=explain)
-    write(tagged, sys.stdout, alternatives)
+    write(tagged, sys.stdout, formats.Style(alternatives, are_several(files or "-")))
     sys.stdout.flush()  # Here a closed pipe still ends quietly.

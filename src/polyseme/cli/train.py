@@ -11,11 +11,15 @@ def train(
     labelled: options.LabelledPaths,
     out: options.Out,
     method: Annotated[
-        str, Option(metavar="NAME", help="One that learns, with any options after a colon.")
-    ] = "neural",
+        str, Option(metavar="NAME", help="One that learns. By default that of --model, or neural.")
+    ] = "auto",
     model: options.ModelPath = None,
     input_format: options.InputFormat = None,
+    encoding: options.Encoding = None,
     relabel: options.Relabel = None,
+    replace: Annotated[
+        bool, Option("--replace", help="Drop the examples that --out holds.")
+    ] = False,
 ) -> None:
     """Learn senses from labelled examples or a glossary.
 
@@ -27,6 +31,8 @@ def train(
         method=method,
         model=polyseme.load(model),
         format=input_format,
+        encoding=encoding,
+        replace=replace,
         relabel=options.relabelling(relabel),
         progress=True,
     )

@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Iterator
-from concurrent.futures import Executor
+from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -16,6 +16,7 @@ TIMEOUT = 5  # Seconds to wait for the scheduler, and three times that for its f
 def dask_executor(address: str, work: Path) -> Iterator[Executor]:
     try:
         from distributed import Client, KilledWorker
+        from distributed.client import ClosedClientError
     except ImportError as error:
         raise ResourceError("--scheduler needs Dask. Install Polyseme's `dask` extra.") from error
     try:
@@ -54,6 +55,13 @@ def dask_executor(address: str, work: Path) -> Iterator[Executor]:
             raise ResourceError(
                 "One task killed several workers, most likely for lack of memory. Give them more "
                 "and run the same command; finished work is kept."
+            ) from error
+        except (CancelledError, OSError, ClosedClientError, RuntimeError) as error:
+            if client.status == "running" and not isinstance(error, CancelledError):
+                raise
+            raise ResourceError(
+                f"{address}: the Dask scheduler was lost. Start it again and run the same "
+                "command; finished work is kept."
             ) from error
 
 

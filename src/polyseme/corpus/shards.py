@@ -18,6 +18,7 @@ from polyseme.inventory.base import Inventory
 from polyseme.parse import Parse
 from polyseme.storage import arrays
 from polyseme.storage.arrays import Array
+from polyseme.storage.part import short_hash
 from polyseme.text.passages import passages, tidy
 
 SHARD_CHARACTERS = 600_000
@@ -35,7 +36,17 @@ class Shards:
     text: list[Path] = field(default_factory=list)
     parses: dict[Path, Path] = field(default_factory=dict)  # Of the text that came parsed.
     ngrams: dict[int, list[Path]] = field(default_factory=dict)  # By n.
-    words: int = 0
+    sizes: list[int] = field(default_factory=list)  # The words in each shard of text.
+
+    @property
+    def words(self) -> int:
+        return sum(self.sizes)
+
+    @property
+    def signature(self) -> str:
+        """A short hash of the corpus."""
+        ngrams = (path for paths in self.ngrams.values() for path in paths)
+        return short_hash(sorted(path.name for path in (*self.text, *ngrams)))
 
 
 class _Filler(Generic[Filling]):
@@ -55,18 +66,29 @@ class _Filler(Generic[Filling]):
             self._items, self._size = [], 0
 
 
-def make_shards(corpus: Paths, format: str | None, work: Path, inventory: Inventory) -> Shards:
+def make_shards(
+    corpus: Paths, format: str | None, encoding: str | None, work: Path, inventory: Inventory
+) -> Shards:
     """Read the whole corpus once, so that bad input is found before the long stages start."""
     shards = Shards()
 
     def save_text(lines: list[str]) -> None:
         shards.text.append(_store(work / "text", {"passages": arrays.pack(lines)}))
-        shards.words += sum(line.count(" ") + 1 for line in lines)
+        shards.sizes.append(sum(line.count(" ") + 1 for line in lines))
 
     def save_parses(parses: list[Parse]) -> None:
         save_text([parse.text().strip() for parse in parses])
         joined = Parse.join(parses)
-        name = _digest([arrays.pack(joined.words), joined.tags, joined.labels, joined.heads])
+        name = _digest(
+            [
+                arrays.pack(joined.words),
+                joined.tags,
+                joined.labels,
+                joined.heads,
+                joined.spaces,
+                joined.sentence_starts,
+            ]
+        )
         shards.parses[shards.text[-1]] = work / "given_parses" / name
         joined.save(work / "given_parses" / name)
 
@@ -78,7 +100,7 @@ def make_shards(corpus: Paths, format: str | None, work: Path, inventory: Invent
 
     texts, trees, counts = _Filler(save_text), _Filler(save_parses), _Filler(save_ngrams)
     named = set(map(str, as_paths(corpus)))
-    for source, kind in sources(corpus, format, formats.INPUTS):
+    for source, kind in sources(corpus, format, encoding, [*formats.document_formats(), "ngrams"]):
         size = 0
         if kind == "conllu":
             for size, parse in enumerate(conllu.parses(source), 1):  # noqa: B007
@@ -100,20 +122,17 @@ def make_shards(corpus: Paths, format: str | None, work: Path, inventory: Invent
     return shards
 
 
-def read_passages(shard: Path) -> list[str]:
-    return arrays.unpack(arrays.load(shard, "passages")["passages"])
-
-
 def _passages(source: Source, kind: str, inventory: Inventory) -> Iterator[str]:
     read = plain.read_in_pieces if kind == "text" else formats.reader(kind)
     for document in read(source, inventory):
-        tidied = (tidy(document.text[start:end]) for start, end in passages(document.text))
+        text = document.without_markup().text
+        tidied = (tidy(text[start:end]) for start, end in passages(text))
         yield from filter(None, tidied)
 
 
 def _store(folder: Path, columns: Mapping[str, Array]) -> Path:
     path = folder / _digest(columns.values())
-    if not path.exists():
+    if not arrays.is_whole(path):
         arrays.save(path, columns)
     return path
 

@@ -1,4 +1,4 @@
-"""Run the tasks of a build: each reads files and writes one, and is skipped if that one exists."""
+"""Run the tasks of a build: each reads files and writes one, unless that one is whole."""
 
 import hashlib
 import json
@@ -13,12 +13,13 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from polyseme.errors import ResourceError
+from polyseme.storage import arrays
+from polyseme.storage.code_hash import code_hash
 from polyseme.storage.progress import bar
 
 Task: TypeAlias = Callable[..., None]
 Job: TypeAlias = tuple[Any, ...]
 
-STAGES_VERSION = "1"  # Change it when a stage after the parse would write something else.
 _WORKER_ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
@@ -37,18 +38,25 @@ class Workers:
     folder: Path
     show_progress: bool
 
-    def output(self, task: Task, job: Job, version: str = STAGES_VERSION) -> Path:
-        """Name a result after its arguments, among which each file is named in the same way."""
-        arguments = json.dumps([version, job], default=lambda path: path.name)
+    def output(self, task: Task, job: Job, reads: str = "") -> Path:
+        """Name a result after its task's code and arguments, whose files are named in the same way.
+
+        `reads` stands for anything else that the task depends on.
+        """
+        arguments = json.dumps(
+            [code_hash(task.__module__), reads, job], default=lambda path: path.name
+        )
         digest = hashlib.sha256(arguments.encode()).hexdigest()[:24]
         return self.folder / task.__name__ / f"{digest}.npz"
 
     def run(
-        self, title: str | None, task: Task, jobs: Sequence[Job], version: str = STAGES_VERSION
+        self, title: str | None, task: Task, jobs: Sequence[Job], reads: str = ""
     ) -> list[Path]:
         """Call `task(*job, output)` for each job, and return the outputs in order."""
-        outputs = [self.output(task, job, version) for job in jobs]
-        missing = {out: job for out, job in zip(outputs, jobs, strict=True) if not out.exists()}
+        outputs = [self.output(task, job, reads) for job in jobs]
+        missing = {
+            out: job for out, job in zip(outputs, jobs, strict=True) if not arrays.is_whole(out)
+        }
         futures = [self.executor.submit(task, *job, out) for out, job in missing.items()]
         try:
             show = self.show_progress and bool(title and futures)

@@ -53,6 +53,7 @@ def compare(
     if not domains:
         raise ModelError("Neither model has learned a domain. Make one with `polyseme build`.")
     inventory = first.contents.inventory
+    words = [words] if isinstance(words, str) else list(words)
     if words:
         entries = {entry for word in words for entry in lookup.entries(first.contents, word, None)}
     else:
@@ -67,7 +68,7 @@ def compare(
     examples = _examples(first), _examples(second)
     differences = []
     for lemma, pos in sorted(entries):
-        if len(senses := inventory.senses(lemma, pos)) < 2:
+        if len(senses := inventory.senses(lemma, pos)) < (1 if words else 2):
             continue
         p, q = (lookup.distribution(model.contents, senses) for model in (first, second))
         divergence = (p @ np.log2(2 * p / (p + q)) + q @ np.log2(2 * q / (p + q))) / 2
@@ -99,7 +100,7 @@ def _usage(
 
 def _examples(model: Model) -> dict[str, str]:
     part = model.contents.shelf.own.get("domain")
-    if not part or not (path := Path(f"{model.path}.work", part.facts["examples"])).is_file():
+    if not part or not arrays.is_whole(path := Path(f"{model.path}.work", part.facts["examples"])):
         return {}
     keys, sentences = map(arrays.unpack, arrays.load(path, "keys", "sentences").values())
     return dict(zip(keys, sentences, strict=True))

@@ -7,7 +7,7 @@ import numpy as np
 
 from polyseme.errors import InputError
 from polyseme.evaluation.items import Item
-from polyseme.learning.from_examples.labels import warn_of
+from polyseme.learning.from_examples.doubts import warn_of
 from polyseme.storage.arrays import Array
 
 

@@ -16,30 +16,44 @@ if TYPE_CHECKING:
 
 Reader: TypeAlias = "Callable[[Source, Inventory], Iterator[Document]]"
 Tagged: TypeAlias = "Iterable[tuple[Document, Iterable[Word]]]"
-Writer: TypeAlias = "Callable[[Tagged, TextIO, int], None]"  # With the number of alternatives.
+Writer: TypeAlias = "Callable[[Tagged, TextIO, Style], None]"
+
+
+class Style(NamedTuple):
+    """What the user wants of a writer."""
+
+    alternatives: int = 0
+    names_files: bool = False
 
 
 class Input(NamedTuple):
     reader: str | None  # None if it holds no documents.
     suffixes: tuple[str, ...] = ()
-    elements: tuple[str, ...] = ()  # Those that tell it from other XML.
+    opening: str = ""  # A pattern for the names of its first elements, each with a space after it.
     has_labels: bool = False
+    is_binary: bool = False
 
 
 _XML = ".xml", ".sgml", ".test", ".train"
 INPUTS = {
-    "text": Input("plain:read", ("", ".txt", ".text", ".md", ".rst")),
+    "text": Input("plain:read", ("", ".txt", ".text", ".rst")),
+    "lines": Input("plain:read_lines"),
+    "html": Input("html_prose:read", (".html", ".htm", ".xhtml"), "html "),
+    "markdown": Input("markdown_prose:read", (".md", ".markdown", ".mdown", ".mkd")),
     "jsonl": Input("jsonl:read", (".jsonl", ".ndjson", ".json"), has_labels=True),
-    "csv": Input("spreadsheet:read", (".csv", ".tsv"), has_labels=True),
+    "csv": Input("spreadsheet:read_csv", (".csv", ".tsv", ".tab"), has_labels=True),
+    "xlsx": Input("spreadsheet:read_xlsx", (".xlsx", ".xlsm"), has_labels=True, is_binary=True),
     "conllu": Input("conllu:read", (".conllu", ".conll")),
-    "unified": Input("unified:read", _XML, ("text",), has_labels=True),
-    "senseval": Input("senseval:read", _XML, ("lexelt", "instance"), has_labels=True),
-    "semcor": Input("semcor:read", _XML, ("contextfile",), has_labels=True),
+    "unified": Input("unified:read", _XML, "(corpus )?(text )+(sentence )+(wf|instance) ", True),
+    "senseval": Input("senseval:read", _XML, r"(\S+ )?(lexelt|instance (answer )*context) ", True),
+    "semcor": Input("semcor:read", _XML, "contextfile ", has_labels=True),
+    "key": Input(None, (".key",), has_labels=True),
     "ngrams": Input(None),
 }
 OUTPUTS = {
     "table": "table:write",
     "jsonl": "jsonl:write",
+    "csv": "csv_output:write",
     "key": "keys:write",
     "conllu": "conllu:write",
     "html": "page:write",

@@ -10,7 +10,8 @@ import numpy as np
 
 from polyseme.document import Document, Word
 from polyseme.errors import InputError
-from polyseme.formats import Tagged
+from polyseme.formats import Style, Tagged
+from polyseme.formats.display import as_prose
 from polyseme.formats.source import Source
 from polyseme.formats.table import printable
 from polyseme.inventory.base import Inventory
@@ -20,6 +21,8 @@ from polyseme.syntax.universal import FORM, HEAD, MISC, to_parse
 
 MAX_SENTENCE = 10_000  # Tokens.
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:\s+id\s*=\s*(.*\S))?")
+_NEW_PARAGRAPH = re.compile(r"#\s*newpar\b")
+_PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
 _TOKEN = re.compile(r"[0-9]+\t")
 _PLAIN_TOKEN = re.compile(r"\w+(?:['\u2019.,]\w+)*|[^\s\x00\ud800-\udfff]")
 _SENTENCE_END = re.compile(r"[.!?]\s+[^\sa-z]|.[^\S\n]*\n[^\S\n]*\n")
@@ -36,6 +39,10 @@ def sentences(source: Source) -> Iterator[tuple[list[str], list[list[str]]]]:
             yield lines, _checked(rows, f"{source.name}:{first}")
             lines, rows, first = [], [], number
         lines.append(line)
+        if len(rows) > MAX_SENTENCE or len(lines) > 10 * MAX_SENTENCE:
+            raise InputError(
+                f"{source.name}:{first}: a sentence is over the limit of {MAX_SENTENCE:,} tokens."
+            )
         if line.isspace() or line.startswith("#"):
             continue
         cells = line.rstrip().split("\t")
@@ -72,10 +79,12 @@ def read(source: Source, inventory: Inventory) -> Iterator[Document]:
         yield _document(pending, source.name)
 
 
-def write(tagged: Tagged, out: TextIO, alternatives: int) -> None:
-    for document, found in tagged:
+def write(tagged: Tagged, out: TextIO, style: Style) -> None:
+    for number, (document, found) in enumerate(itertools.starmap(as_prose, tagged), 1):
         words = list(found)
-        lines, starts, ends = _given(document) if document.conllu else _tokenised(document, words)
+        lines, starts, ends = (
+            _given(document) if document.conllu else _tokenised(document, words, number)
+        )
         marks = {}
         for word in words:
             rows = range(ends.searchsorted(word.start, "right"), starts.searchsorted(word.end))
@@ -83,7 +92,7 @@ def write(tagged: Tagged, out: TextIO, alternatives: int) -> None:
                 marks[rows[0]] = [
                     f"Sense={quote(word.sense.key, safe='%:' + chr(39))}",
                     f"SenseConfidence={word.confidence:.4f}",
-                    *[f"SenseTokens={len(rows)}"] * (len(rows) > 1),
+                    *([f"SenseTokens={len(rows)}"] if len(rows) > 1 else []),
                 ]
         numbers = itertools.count()
         for line in lines:
@@ -97,8 +106,6 @@ def write(tagged: Tagged, out: TextIO, alternatives: int) -> None:
 
 def _checked(rows: list[list[str]], place: str) -> list[list[str]]:
     allowed = {"_", *map(str, range(len(rows) + 1))}
-    if len(rows) > MAX_SENTENCE:
-        raise InputError(f"{place}: a sentence is over the limit of {MAX_SENTENCE:,} tokens.")
     if any(row[0] != str(n) or row[HEAD] not in allowed for n, row in enumerate(rows, 1)):
         raise InputError(
             f"{place}: this sentence's IDs do not count from 1, or a HEAD is not among them. "
@@ -115,10 +122,18 @@ def _document(content: Sequence[tuple[list[str], list[list[str]]]], name: str) -
     lines = tuple(line for sentence, _ in content for line in sentence)
     names = (match[1] for line in content[0][0] if (match := _NEW_DOCUMENT.match(line)))
     parse = _parse(content)
-    tokens = (
-        AlignedParse.written_out(parse) if all(_is_parsed(rows) for _, rows in content) else None
-    )
-    return Document(parse.text().rstrip(), next(names, None) or name, parsed=tokens, conllu=lines)
+    # Each `# newpar` is an empty line, which is one character more than a sentence's space.
+    worded = [(comments, len(rows)) for comments, rows in content if rows]
+    opens = [n > 0 and any(map(_NEW_PARAGRAPH.match, its)) for n, (its, _) in enumerate(worded)]
+    sizes = [size for _, size in worded]
+    offsets = parse.offsets()
+    cuts = [0, *offsets[parse.sentence_starts][np.array(opens, bool)].tolist(), None]
+    running = parse.text()
+    text = "\n\n".join(running[a:b].removesuffix(" ") for a, b in itertools.pairwise(cuts))
+    starts = offsets + np.repeat(np.cumsum(opens, dtype=np.int64), sizes)
+    is_parsed = all(_is_parsed(rows) for _, rows in content)
+    parsed = AlignedParse(parse, starts, starts + parse.lengths()) if is_parsed else None
+    return Document(text, next(names, None) or name, parsed=parsed, conllu=lines)
 
 
 def _parse(content: Sequence[tuple[list[str], list[list[str]]]]) -> Parse:
@@ -145,15 +160,17 @@ def _given(document: Document) -> tuple[Sequence[str], Array, Array]:
     return document.conllu, np.array(starts), np.array(ends[1:])
 
 
-def _tokenised(document: Document, words: Sequence[Word]) -> tuple[list[str], Array, Array]:
+def _tokenised(
+    document: Document, words: Sequence[Word], number: int
+) -> tuple[list[str], Array, Array]:
     """Write plain text as rows. A target's edges are always those of tokens."""
     text = document.text
     edges = sorted({0, len(text), *(w.start for w in words), *(w.end for w in words)})
-    spans = [
+    spans = [(a, b) for a, b in document.tokens or () if text[a:b].strip()] or [
         m.span() for a, b in itertools.pairwise(edges) for m in _PLAIN_TOKEN.finditer(text, a, b)
     ]
     by_start = {word.start: word for word in words}
-    lines, first = [], 0
+    lines, first, counter = [], 0, itertools.count(1)
     if spans:
         name = printable(document.id)
         lines.append("# newdoc\n" if document.id is None else f"# newdoc id = {name}\n")
@@ -161,12 +178,15 @@ def _tokenised(document: Document, words: Sequence[Word]) -> tuple[list[str], Ar
         if last < len(spans) and not _SENTENCE_END.match(text, end - 1) and last - first < 1000:
             continue
         forms = (text[a:b] + " " * (not text[b : b + 1].strip()) for a, b in spans[first:last])
+        if not first or _PARAGRAPH_BREAK.search(text, spans[first - 1][1], spans[first][0]):
+            lines.append("# newpar\n")
+        lines.append(f"# sent_id = {number}-{next(counter)}\n")
         lines.append(f"# text = {''.join(forms).rstrip()}\n")
-        for number, (a, b) in enumerate(spans[first:last], 1):
+        for place, (a, b) in enumerate(spans[first:last], 1):
             word = by_start.get(a)
             lemma, pos = (word.lemma, word.pos) if word and word.end == b else (None, None)
             misc = "SpaceAfter=No" if text[b : b + 1].strip() else "_"
-            cells = [str(number), text[a:b], lemma or "_", pos or "_", *"_____", misc]
+            cells = [str(place), text[a:b], lemma or "_", pos or "_", *"_____", misc]
             lines.append("\t".join(cells) + "\n")
         lines.append("\n")
         first = last

@@ -2,24 +2,32 @@
 
 import dataclasses
 import json
+import logging
+import math
 import re
 from collections.abc import Iterator
 from typing import Any, TextIO
 
 from polyseme.document import Document, Span, Word, part_of_speech
 from polyseme.errors import InputError
-from polyseme.formats import Tagged
+from polyseme.formats import Style, Tagged
 from polyseme.formats.source import Source
 from polyseme.inventory.base import Inventory
 from polyseme.inventory.sense import Sense
+from polyseme.text.occurrences import could_be
 
 MAX_NESTING = 100
+NO_TEXT = "the text is null"
 # Valid in a JSON string, but they would break a line, an encoder or a terminal.
 _ESCAPED = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_INSIDE_WORD = re.compile(r"(?<=[^\W\d_])(?!n['\u2019]t\b)[^\W\d_]")  # "did" of "didn't" is whole.
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]')
+
+log = logging.getLogger(__name__)
 
 
 def read(source: Source, inventory: Inventory) -> Iterator[Document]:
+    nulls, first_null = 0, None
     for number, line in source.lines():
         if line.isspace():
             continue
@@ -37,14 +45,25 @@ def read(source: Source, inventory: Inventory) -> Iterator[Document]:
                 f"{place}: broken JSON ({cause}). Each line must be one whole object, such as "
                 '{"text": "..."}.'
             ) from error
-        yield from_record(record, place)
+        document = from_record(record, place, inventory)
+        if document.reason:
+            nulls, first_null = nulls + 1, first_null or place
+        yield document
+    if nulls:
+        log.warning(
+            "%s: %s, in %d record(s) in all. They have no words.", first_null, NO_TEXT, nulls
+        )
 
 
-def from_record(record: object, place: str) -> Document:
-    if not isinstance(record, dict) or not isinstance(record.get("text"), str):
+def from_record(record: object, place: str, inventory: Inventory) -> Document:
+    text = record.get("text", ...) if isinstance(record, dict) else ...
+    is_null = text is None or (isinstance(text, float) and math.isnan(text))  # As pandas has it.
+    if not isinstance(record, dict) or not (is_null or isinstance(text, str)):
         raise InputError(f'{place}: not a record. Write an object whose "text" is a string.')
     extra = dict(record)
     text, identifier, words = extra.pop("text"), extra.pop("id", None), extra.pop("words", None)
+    if is_null:
+        return Document("", identifier, None, extra, reason=NO_TEXT)
     if words is None:
         return Document(text, identifier, None, extra)
     if not isinstance(words, list):
@@ -52,21 +71,41 @@ def from_record(record: object, place: str) -> Document:
     spans = tuple(_span(word, place) for word in words)
     document = Document(text, identifier, spans, extra)
     for word, span in zip(words, spans, strict=True):
-        if word.get("text") not in (None, found := text[span.start : span.end]):
+        if problem := _staleness(text, span, word.get("text"), inventory):
             raise InputError(
-                f"{place}: the span {span.start} to {span.end} holds {found!r}, not "
-                f"{word['text']!r}. Mend the offsets, which count code points from 0."
+                f"{place}: the span {span.start} to {span.end} holds "
+                f"{text[span.start : span.end]!r}, {problem}. Mend the offsets, which count code "
+                "points from 0."
             )
     return document
 
 
-def write(tagged: Tagged, out: TextIO, alternatives: int) -> None:
+def _staleness(text: str, span: Span, spelled: object, inventory: Inventory) -> str | None:
+    """Say why offsets cannot be meant. They go stale when a text is edited after its labels."""
+    found = text[span.start : span.end]
+    if spelled is not None:
+        return None if spelled == found else f"not {spelled!r}"
+    if any(_INSIDE_WORD.match(text, edge) for edge in (span.start, span.end)):
+        return "which cuts a word"
+    senses = filter(None, map(inventory.sense, () if span.lemma else span.senses))
+    lemma = span.lemma or next((sense.lemma for sense in senses), None)
+    if lemma and not could_be(found, lemma, inventory.morphology):
+        return f"which cannot be {lemma!r}"
+    return None
+
+
+def write(tagged: Tagged, out: TextIO, style: Style) -> None:
     for document, words in tagged:
         named = {} if document.id is None else {"id": document.id}
+        text = (
+            {"text": None, "reason": document.reason}
+            if document.reason
+            else {"text": document.text}
+        )
         # The words are written as they come, so that a long text's are never all in memory.
-        out.write(dumps({**named, "text": document.text, **document.extra})[:-1] + ', "words": [')
+        out.write(dumps({**named, **text, **document.extra})[:-1] + ', "words": [')
         for number, word in enumerate(words):
-            out.write(", " * bool(number) + dumps(word_record(word, alternatives)))
+            out.write((", " if number else "") + dumps(word_record(word, style.alternatives)))
         out.write("]}\n")
 
 

@@ -1,27 +1,53 @@
-"""Key files: one `ID SENSE...` line for each target."""
+"""Key files: `ID SENSE...` as in the unified framework, or Senseval's `ITEM ID SENSE/WEIGHT...`."""
 
-from typing import TextIO
+import re
+from collections.abc import Container
+from typing import TextIO, TypeAlias
 
 from polyseme.errors import InputError
-from polyseme.formats import Tagged
-from polyseme.formats.source import Source
+from polyseme.formats import Style, Tagged
+from polyseme.formats.source import DECOMPRESSORS, Source
+
+Keys: TypeAlias = dict[str, dict[str, float]]  # By id, each sense's weight.
+_GOLD = ".gold.key.txt"
+_WEIGHTED = re.compile(r"(.+)/(\d+\.?\d*|\.\d+)")
 
 
-def read_keys(source: Source) -> dict[str, tuple[str, ...]]:
-    keys: dict[str, tuple[str, ...]] = {}
+def read_keys(source: Source, ids: Container[str | None] = ()) -> Keys:
+    """A line is Senseval's if its second field is among the data's `ids`, or extends its first."""
+    keys: Keys = {}
     for number, line in source.lines():
-        match line.split():
-            case [identifier]:
-                raise InputError(
-                    f"{source.name}:{number}: {identifier!r} has no sense. Write `ID SENSE`, or "
-                    "leave the line out."
-                )
-            case [identifier, *senses]:
-                keys[identifier] = tuple(dict.fromkeys([*keys.get(identifier, ()), *senses]))
+        fields = line.partition("!!")[0].split()
+        if len(fields) > 2 and fields[0] not in ids:
+            extends = fields[1].startswith(fields[0].partition(".")[0] + ".")
+            fields = fields[1:] if fields[1] in ids or (extends and not ids) else fields
+        if len(fields) == 1:
+            raise InputError(
+                f"{source.name}:{number}: {fields[0]!r} has no sense. Write `ID SENSE`, or leave "
+                "the line out."
+            )
+        for field in fields[1:]:
+            sense, weight = (
+                weighted.groups() if (weighted := _WEIGHTED.fullmatch(field)) else (field, 1)
+            )
+            keys.setdefault(fields[0], {})[sense] = float(weight)
     return keys
 
 
-def write(tagged: Tagged, out: TextIO, alternatives: int) -> None:
+def is_gold(name: str) -> bool:
+    return name.removesuffix(next((s for s in DECOMPRESSORS if name.endswith(s)), "")).endswith(
+        _GOLD
+    )
+
+
+def gold_beside(source: Source) -> Source | None:
+    """Find `NAME.gold.key.txt` beside `NAME.data.xml`, in a folder or in an archive."""
+    stem = re.sub(r"(?i)(\.data)?\.\w+$", "", source.plain_name)
+    names = (f"{stem}{_GOLD}{suffix}" for suffix in ("", *DECOMPRESSORS))
+    return next(filter(None, map(source.beside, names)), None)
+
+
+def write(tagged: Tagged, out: TextIO, style: Style) -> None:
     """A target with no id of its own is named after its document and its offsets."""
     for number, (document, words) in enumerate(tagged, 1):
         for word in words:

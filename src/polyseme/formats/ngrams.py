@@ -17,13 +17,30 @@ from collections.abc import Iterator, Sequence
 from polyseme.errors import InputError
 from polyseme.formats.source import Source
 
-FILE_NAME = re.compile(r"[1-5]gm-\d+|googlebooks-.*|[1-5]-\d{5}-of-\d{5}|.*\dgrams?(\b|_).*")
+LOOKAHEAD = 50_000  # N-grams, in which a file shows whether it has any without tags.
+_FILE_NAME = re.compile(r"[1-5]gm-\d+|vocab|googlebooks-.*|[1-5]-\d{5}-of-\d{5}|.*\dgrams?(\b|_).*")
+_TOTALS = re.compile(r"(.*-)?total_?counts(-.*)?|total")
+_COUNTED_LINE = re.compile(r'(?im)^(?:[^\t\n]+\t\d[\d,\t]*\r?$|"?ngram"?,)')
 _UNIVERSAL = "NOUN|VERB|ADJ|ADV|PRON|DET|ADP|NUM|CONJ|PRT|X|\\."
 _PENN = r"CC|CD|DT|EX|FW|IN|JJ[RS]?|MD|NNP?S?|PDT|POS|PRP\$?|RB[RS]?|RP|TO|UH|VB[DGNPZ]?|WDT|WP|WRB"
-_TAG = re.compile(rf"(?<=.)(?:_(?:{_UNIVERSAL})|/(?:{_PENN}))$")
+_GOOGLE_TAG = re.compile(rf"(?<=.)_(?:{_UNIVERSAL})$")
+_TAG = re.compile(rf"{_GOOGLE_TAG.pattern}|(?<=.)/(?:{_PENN})$")
 _PLACEHOLDER = re.compile(rf"_(?:{_UNIVERSAL}|ROOT)_|.+=>.+")
 _BOUNDARIES = {"<S>", "</S>", "<UNK>", "_START_", "_END_"}
 _YEAR = re.compile(r"1[4-9]\d\d|20\d\d")
+
+
+def kind_of(file_name: str, head: str) -> str | None:
+    """Tell counts, and the files that are published beside them, from prose of a like name."""
+    stem, is_counted = file_name.partition(".")[0], _COUNTED_LINE.search(head)
+    if _TOTALS.fullmatch(stem) and re.fullmatch(r"[\d,\s]+", head):
+        return "a list of n-gram totals"
+    if stem == "vocab_cs" and is_counted:
+        return "a sorted copy of Web 1T's vocab"
+    if re.fullmatch(r"[1-5]gm\.idx", file_name):
+        return "an index of Web 1T"
+    is_prose = not is_counted and not re.search(r"\t\d", head)
+    return "ngrams" if _FILE_NAME.fullmatch(stem) and not is_prose else None
 
 
 def read(source: Source) -> Iterator[tuple[list[str], int]]:
@@ -46,12 +63,32 @@ def read(source: Source) -> Iterator[tuple[list[str], int]]:
                     "1T or Google Books, with tabs between the columns and digits alone in a count."
                 ) from error
 
-    for ngram, years in itertools.groupby(counted(), lambda pair: pair[0]):
-        words = ngram.split()
-        # Google repeats an n-gram with bare tags in place of its words.
-        if words and not any(map(_PLACEHOLDER.fullmatch, words)):
-            plain = ["." if word in _BOUNDARIES else _TAG.sub("", word) for word in words]
-            yield plain, sum(count for _, count in years)
+    found = _summed(counted())
+    first = list(itertools.islice(found, LOOKAHEAD))
+    # Google lists an n-gram again with tags on some or all of its words. One copy is wanted.
+    share = min(
+        (_tagged_share(words) for words, _ in first if words[0] not in _BOUNDARIES or words[1:]),
+        default=0,
+    )
+    for words, count in itertools.chain(first, found):
+        if _tagged_share(words) == (1 if share else 0):
+            yield ["." if word in _BOUNDARIES else _TAG.sub("", word) for word in words], count
+
+
+def _summed(counted: Iterator[tuple[str, int]]) -> Iterator[tuple[list[str], int]]:
+    """Add up each n-gram's years. Leave out those with a bare tag, and a spreadsheet's total."""
+    total = 0
+    for ngram, years in itertools.groupby(counted, lambda pair: pair[0]):
+        words, count = ngram.split(), sum(count for _, count in years)
+        is_total = count == total and re.fullmatch(r"(?i)(grand )?totals?:?|sum:?", ngram.strip())
+        total += count
+        if words and not is_total and not any(map(_PLACEHOLDER.fullmatch, words)):
+            yield words, count
+
+
+def _tagged_share(words: Sequence[str]) -> float:
+    tagged = [bool(_GOOGLE_TAG.search(word)) for word in words if word not in _BOUNDARIES]
+    return sum(tagged) / max(len(tagged), 1)
 
 
 def _count(cells: Sequence[str], by_year: bool) -> int:

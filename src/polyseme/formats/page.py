@@ -1,10 +1,12 @@
 """Tagged text as one HTML file that needs nothing else."""
 
+import itertools
 from collections.abc import Sequence
 from html import escape
 from typing import TextIO
 
-from polyseme.formats import Tagged
+from polyseme.formats import Style, Tagged
+from polyseme.formats.display import as_prose
 
 UNCERTAIN = 0.6
 _STYLE = """
@@ -17,7 +19,7 @@ p.text { white-space: pre-wrap; line-height: 2; }
 """
 
 
-def opening(title: str, style: str) -> str:
+def opening(title: str, css: str) -> str:
     """Start a page that can run no script and load nothing."""
     return f"""<!doctype html>
 <html lang="en"><meta charset="utf-8">
@@ -25,7 +27,7 @@ def opening(title: str, style: str) -> str:
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>{escape(title)}</title>
 <style>body {{ font-family: system-ui, sans-serif; max-width: 60rem; margin: 2rem auto;
-  padding: 0 1rem; }}{style}</style>
+  padding: 0 1rem; }}{css}</style>
 <h1>{escape(title)}</h1>
 """
 
@@ -37,10 +39,10 @@ def table(rows: Sequence[Sequence[str]]) -> str:
     return "<table>" + "\n".join(f"<tr>{line}</tr>" for line in lines) + "</table>"
 
 
-def write(tagged: Tagged, out: TextIO, alternatives: int) -> None:
+def write(tagged: Tagged, out: TextIO, style: Style) -> None:
     out.write(opening("Word senses", _STYLE))
     out.write("<p>Point at a word, or tab to it. A dashed line marks an uncertain sense.</p>\n")
-    for document, words in tagged:
+    for document, words in itertools.starmap(as_prose, tagged):
         if document.id is not None:
             out.write(f"<h2>{escape(str(document.id))}</h2>\n")
         out.write('<p class="text">')
@@ -49,7 +51,7 @@ def write(tagged: Tagged, out: TextIO, alternatives: int) -> None:
             if word.sense and word.start >= position:
                 senses = "\n".join(
                     f"{sense} ({share:.0%}) {sense.definition or ''}"
-                    for sense, share in word.ranking[: 1 + alternatives]
+                    for sense, share in word.ranking[: 1 + style.alternatives]
                 )
                 kind = "word uncertain" if (word.confidence or 0) < UNCERTAIN else "word"
                 out.write(

@@ -1,4 +1,4 @@
-"""Plain text: a whole file is one document."""
+"""Plain text: a whole file is one document, or each line is."""
 
 from collections.abc import Iterator
 
@@ -11,6 +11,12 @@ PIECE_CHARACTERS = 1_000_000
 
 def read(source: Source, inventory: Inventory) -> Iterator[Document]:
     yield Document(source.text(), source.name)
+
+
+def read_lines(source: Source, inventory: Inventory) -> Iterator[Document]:
+    """An empty line is a document too, so that the output stays in step with the input."""
+    for number, line in source.lines():
+        yield Document(line.rstrip("\r\n"), f"{source.name}:{number}")
 
 
 def read_in_pieces(source: Source, inventory: Inventory) -> Iterator[Document]:

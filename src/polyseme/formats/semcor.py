@@ -18,7 +18,7 @@ _ATTRIBUTE = re.compile(r"""(\w+)\s*=\s*(?:"([^"]*)"|'([^'\s]*)'(?!\S)|(\S+))"""
 
 
 def read(source: Source, inventory: Inventory) -> Iterator[Document]:
-    content = source.text()
+    content = source.as_declared().text()
     if "</contextfile>" not in content:
         raise InputError(f"{source.name}: has no </contextfile>. Use a whole SemCor tagfile.")
     name = Path(source.name).name.partition(".")[0]

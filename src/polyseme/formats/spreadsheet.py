@@ -1,21 +1,19 @@
-"""CSV in and out: texts, labelled examples and glossaries."""
+"""A spreadsheet's rows as texts, labelled examples or a glossary."""
 
-import csv
-import itertools
 import logging
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TextIO
 
 from polyseme.document import Document, Span, part_of_speech
 from polyseme.errors import InputError
-from polyseme.formats.source import MAX_RECORD, Source
+from polyseme.formats.grids import Row, csv_rows, xlsx_rows
+from polyseme.formats.source import Source
 from polyseme.inventory.base import Inventory
+from polyseme.inventory.morphology import fold
+from polyseme.inventory.sense import PARTS_OF_SPEECH
 from polyseme.text.occurrences import occurrences
 
-HEADER_LINES = 20  # A title may stand above the header.
-_FORMULA = re.compile(r"\s*[=+@-]|[\t\r]")
+ROWS = {"csv": csv_rows, "xlsx": xlsx_rows}
 
 log = logging.getLogger(__name__)
 
@@ -30,101 +28,45 @@ class GlossaryRow:
     place: str = ""
 
 
-def read(source: Source, inventory: Inventory) -> Iterator[Document]:
+def read_csv(source: Source, inventory: Inventory) -> Iterator[Document]:
+    return (as_document(row, inventory) for row in csv_rows(source, "text"))
+
+
+def read_xlsx(source: Source, inventory: Inventory) -> Iterator[Document]:
+    return (as_document(row, inventory) for row in xlsx_rows(source, "text"))
+
+
+def as_document(row: Row, inventory: Inventory) -> Document:
     """Read a `text` column. With a `word` column, that word is the row's one target."""
-    for place, row in rows(source, "text"):
-        text, identifier = row.pop("text"), row.pop("id", None)
-        if "word" not in row:
-            row.pop("words", None)
-            yield Document(text, identifier, extra=row)
-            continue
-        span = _span(text, row, place, inventory)
-        extra = {
-            k: v for k, v in row.items() if k not in ("word", "words", "sense", "pos", "start")
-        }
-        yield Document(text, identifier, (span,), extra)
-
-
-def is_glossary(source: Source) -> bool:
-    columns = _header(source, source.lines(), "word", "text")[0]
-    return "text" not in columns
-
-
-def read_glossary(source: Source) -> Iterator[GlossaryRow]:
-    for place, row in rows(source, "word"):
-        word, sense, definition = (row.get(k, "").strip() for k in ("word", "sense", "definition"))
-        if not (word and sense and definition):
-            raise InputError(
-                f"{place}: a glossary needs a word, a sense and a definition in each row, and "
-                "labelled examples need text, word and sense. Fill those columns."
-            )
-        example = row.get("example", "").strip() or None
-        yield GlossaryRow(word, sense, definition, part_of_speech(row.get("pos")), example, place)
-
-
-def rows(source: Source, column: str) -> Iterator[tuple[str, dict[str, str]]]:
-    """Yield the place and the cells of each row below the header that has this column."""
-    lines = source.lines()
-    columns, delimiter, above = _header(source, lines, column)
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD))
-    reader = csv.reader((line for _, line in lines), delimiter=delimiter, strict=True)
-    number = above + 1
-    try:
-        for cells in reader:
-            place, number = f"{source.name}:{number}", above + reader.line_num + 1
-            if not any(cell.strip() for cell in cells) or _names(cells) == columns:
-                continue
-            if any(cell.strip() for cell in cells[len(columns) :]):
-                raise InputError(
-                    f"{place}: the row has {len(cells)} cells and the header {len(columns)}. "
-                    f"Put a text that holds {delimiter!r} in double quotes."
-                )
-            pairs = itertools.zip_longest(columns, cells, fillvalue="")
-            yield place, {name: cell for name, cell in pairs if name}
-    except csv.Error as error:
-        raise InputError(
-            f"{source.name}:{number}: broken CSV ({error}). Close the row's quotes, and double "
-            "any quote inside them."
-        ) from error
-
-
-def write_rows(out: TextIO, header: Sequence[str], table: Iterable[Sequence[object]]) -> None:
-    """Write CSV in which a spreadsheet takes no text for a formula."""
-    writer = csv.writer(out)
-    for row in itertools.chain([header], table):
-        writer.writerow(f"'{c}" if isinstance(c, str) and _FORMULA.match(c) else c for c in row)
-
-
-def _header(
-    source: Source, lines: Iterator[tuple[int, str]], *wanted: str
-) -> tuple[list[str], str, int]:
-    for number, line in itertools.islice(lines, HEADER_LINES):
-        splits = ((_names(next(csv.reader([line[:10_000]], delimiter=d), [])), d) for d in ",;\t|")
-        for columns, delimiter in splits:
-            if set(wanted) & set(columns):
-                if len(set(named := list(filter(None, columns)))) < len(named):
-                    raise InputError(
-                        f"{source.name}:{number}: two columns have one name. Rename one."
-                    )
-                return columns, delimiter, number
-    raise InputError(
-        f"{source.name}: no header in the first {HEADER_LINES} lines has a column named "
-        f"{' or '.join(map(repr, wanted))}. Add or rename that column."
+    # A record has `words` of its own, so a column of that name keeps its capital.
+    cells = {"Words" if name == "words" else name: cell for name, cell in row.cells.items()}
+    text, identifier = cells.pop("text"), cells.pop("id", None)
+    if "word" not in cells:
+        return Document(text, identifier, extra=cells)
+    word, sense, pos, start = (
+        cells.pop(name, "").strip() for name in ("word", "sense", "pos", "start")
     )
+    place = locate(text, word, start, row.place, inventory)
+    part, senses = part_of_speech(pos), (sense,) if sense else ()
+    span = Span(*place, _lemma(word, part, inventory), part, senses, place=row.place)
+    return Document(text, identifier, (span,), cells)
 
 
-def _names(cells: Iterable[str]) -> list[str]:
-    return [cell.strip().strip('"').lower() for cell in cells]
+def as_glossary_row(row: Row) -> GlossaryRow:
+    names = "word", "sense", "definition", "pos", "example"
+    word, sense, definition, pos, example = (row.cells.get(name, "").strip() for name in names)
+    if not (word and sense and definition):
+        raise InputError(
+            f"{row.place}: a glossary needs a word, a sense and a definition in each row, and "
+            "labelled examples need text, word and sense. Fill those columns."
+        )
+    return GlossaryRow(word, sense, definition, part_of_speech(pos), example or None, row.place)
 
 
-def _span(text: str, row: dict[str, str], place: str, inventory: Inventory) -> Span:
-    word, sense, start = (row.get(name, "").strip() for name in ("word", "sense", "start"))
-    found = [
-        span
-        for span in occurrences(text, word, inventory.morphology)
-        if start in ("", str(span[0]))
-    ]
-    if not found:
+def locate(text: str, word: str, start: str, place: str, inventory: Inventory) -> tuple[int, int]:
+    """Find a row's word in its text: at the offset `start`, or if that is empty, the first."""
+    found = occurrences(text, word, inventory.morphology)
+    if not (found := [span for span in found if start.removesuffix(".0") in ("", str(span[0]))]):
         where = f" at offset {start}" if start else ""
         raise InputError(f"{place}: the word {word!r} is not in its text{where}. Mend that row.")
     if len(found) > 1:
@@ -133,5 +75,16 @@ def _span(text: str, row: dict[str, str], place: str, inventory: Inventory) -> S
             "column can name another.",
             *(place, word, len(found), found[0][0]),
         )
-    senses = (sense,) if sense else ()
-    return Span(*found[0], word, part_of_speech(row.get("pos")), senses, row.get("id"), place=place)
+    return found[0]
+
+
+def _lemma(word: str, pos: str | None, inventory: Inventory) -> str:
+    """People copy the word from its sentence, as "cranes". A name such as "iOS" is no plural."""
+    form, parts = fold(word), [pos] if pos in PARTS_OF_SPEECH else ["NOUN", "VERB"]
+    senses = [sense for part in PARTS_OF_SPEECH for sense in inventory.senses(form, part)]
+    # In lower case, "banks" is not Sir Joseph Banks.
+    is_own_word = any(word[:1].isupper() or not inventory.is_name(sense) for sense in senses)
+    if is_own_word or not word[1:].islower():
+        return word
+    bases = (base for part in parts for base in inventory.morphology.lemmas(form, part or "", True))
+    return next(bases, word)

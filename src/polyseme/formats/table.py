@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
 from polyseme.document import Word
-from polyseme.formats import Tagged
+from polyseme.formats import Style, Tagged
 
 EVIDENCE_SHOWN = 8
 _WIDTHS = 18, 5, 30, 6
@@ -24,13 +24,18 @@ def columns(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
 
 
-def write(tagged: Tagged, out: TextIO, alternatives: int) -> None:
+def write(tagged: Tagged, out: TextIO, style: Style) -> None:
     for number, (document, words) in enumerate(tagged):
-        if number:
-            out.write(f"\n{printable(number + 1 if document.id is None else document.id)}\n")
+        name = str(number + 1 if document.id is None else document.id)
+        if style.names_files and not name.startswith(document.file or ""):
+            name = f"{document.file}: {name}"
+        if number or style.names_files or document.id not in (None, document.file):
+            out.write(f"\n{printable(name)}\n" if number else f"{printable(name)}\n")
         out.write(_line("word", "pos", "sense", "conf.", "definition"))
+        if document.reason:
+            out.write(_line("-", "-", "-", "-", f"({document.reason})"))
         for word in words:
-            out.writelines(_lines(word, alternatives))
+            out.writelines(_lines(word, style.alternatives))
 
 
 def _lines(word: Word, alternatives: int) -> Iterator[str]:

@@ -73,6 +73,10 @@ class Inventory:
         """Tell whether a label is meant as one of this inventory's, even if it names no sense."""
         return label in self._entry_of_key
 
+    def resolve(self, label: str, word: str) -> str:
+        """Return the key that a word's label stands for, or else the label itself."""
+        return label
+
     def members(self, row: int) -> list[str]:
         """Return a synset's words, with their capitals."""
         return self._members[row].split()
@@ -117,7 +121,7 @@ class Inventory:
             return arrays.load(path, name)[name]
         except (OSError, EOFError, ValueError, zipfile.BadZipFile) as error:
             raise ResourceError(
-                f"{path} is damaged. Delete its folder and run `polyseme download`."
+                f"{path} is damaged. Run `polyseme download` to mend it."
             ) from error
 
     def locate(self) -> Path:

@@ -46,11 +46,18 @@ class Morphology:
         self.lemmas = functools.lru_cache(maxsize=200_000)(self._lemmas)
 
     def inflects(self, form: str, lemma: str) -> bool:
-        """Tell whether a folded form could be a lemma's, which the inventory need not list."""
-        return form == lemma or any(
-            lemma in self.lemmas(form, pos, True) or lemma in stems(form, pos)
-            for pos in PARTS_OF_SPEECH
-        )
+        """Tell whether a folded form is a lemma's, in a part of speech that the lemma has."""
+        listed = [pos for pos in PARTS_OF_SPEECH if self._has(lemma, pos)] or ["NOUN", "VERB"]
+        return form == lemma or any(self._could_be(form, lemma, pos) for pos in listed)
+
+    def could_inflect(self, form: str, lemma: str) -> bool:
+        """The same, in any part of speech."""
+        return form == lemma or any(self._could_be(form, lemma, pos) for pos in PARTS_OF_SPEECH)
+
+    def _could_be(self, form: str, lemma: str, pos: str) -> bool:
+        irregular = *self.exceptions.get((form, pos), ()), CONTRACTIONS.get(form)
+        doubled = form.startswith(lemma + lemma[-1:]) and form[len(lemma) + 1 :] in ("ed", "ing")
+        return lemma in irregular or lemma in stems(form, pos) or (doubled and pos == "VERB")
 
     def _lemmas(self, form: str, pos: str, inflected: bool) -> tuple[str, ...]:
         """Return the listed lemmas of a folded form, the likeliest first.

@@ -9,7 +9,9 @@ import numpy as np
 
 from polyseme.inventory.base import Inventory
 from polyseme.inventory.compiler import POS_OF_TYPE, Listing, Synset, compile_inventory
+from polyseme.inventory.morphology import fold
 from polyseme.inventory.princeton_files import fetch_files
+from polyseme.storage import arrays
 from polyseme.storage.arrays import Array
 from polyseme.storage.cache import cached
 
@@ -20,6 +22,8 @@ _FILES = {"NOUN": "noun", "VERB": "verb", "ADJ": "adj", "ADV": "adv"}
 _SYNSETS = {"NOUN": 82_115, "VERB": 13_767, "ADJ": 18_156, "ADV": 3_621}
 _POS_OF_KEY = {"1": "NOUN", "2": "VERB", "3": "ADJ", "4": "ADV", "5": "ADJ"}
 _KEY = re.compile(r"[^%\s]+%[1-5]:\d\d?:\S*")
+_NLTK_NAME = re.compile(r"(\S+)\.([nvasr])\.(\d\d)(?:\.(\S+))?")
+_SYNSET_ID = re.compile(r"(?:omw-en-|wn:)?(\d{8})-?([nvasr])")
 
 
 class Princeton(Inventory):
@@ -31,15 +35,42 @@ class Princeton(Inventory):
     def locate(self) -> Path:
         return cached(FOLDER, "WordNet 3.0", _install) / self._path
 
+    def download(self) -> Path:
+        """Return the cache's folder, after fetching WordNet if that is absent or damaged."""
+        return cached(
+            FOLDER, "WordNet 3.0", _install, lambda folder: arrays.is_whole(folder / self._path)
+        )
+
     def is_key(self, label: str) -> bool:
-        return bool(_KEY.fullmatch(label))
+        return any(pattern.fullmatch(label) for pattern in (_KEY, _NLTK_NAME, _SYNSET_ID))
+
+    def resolve(self, label: str, word: str) -> str:
+        """Read a key as others write it, or a synset's NLTK name or id, as the key meant."""
+        if _KEY.fullmatch(label):
+            spellings = label, label.lower(), label.lower().replace("%3", "%5")
+            return next(filter(self.sense, spellings), label)
+        if name := _NLTK_NAME.fullmatch(label):
+            head, kind, number, member = name.groups()
+            rows = self._numbered(head.lower(), kind)[int(number) - 1 : int(number)]
+            word = member or word
+        elif synset := _SYNSET_ID.fullmatch(label):
+            kinds = "as" if synset[2] in "as" else synset[2]
+            rows = [
+                row for kind in kinds if (row := self._rows.get(f"{synset[1]}-{kind}")) is not None
+            ]
+        else:
+            rows = []
+        for row in rows:
+            first, form = self.first_member(row), fold(word)
+            members = [member.lower() for member in self.members(row)]
+            lemma = next((m for m in members if self.morphology.inflects(form, m)), first.lemma)
+            senses = self.senses(form if form in members else lemma, first.pos or "")
+            return next(sense.key for sense in senses if sense.row == row)
+        return label
 
     def nltk_name(self, row: int) -> str:
         first, kind = self.first_member(row), self.ids[row][-1]
-        rows = self.synsets(f"{first.lemma} {first.pos}").tolist()
-        # NLTK numbers satellite adjectives among themselves.
-        peers = [peer for peer in rows if kind != "s" or self.ids[peer][-1] == "s"]
-        return f"{first.lemma}.{kind}.{peers.index(row) + 1:02}"
+        return f"{first.lemma}.{kind}.{self._numbered(first.lemma, kind).index(row) + 1:02}"
 
     def wn_id(self, row: int) -> str:
         return f"omw-en-{self.ids[row]}"
@@ -47,6 +78,15 @@ class Princeton(Inventory):
     @functools.cached_property
     def ilis(self) -> Array:
         return interlingual_numbers()
+
+    @functools.cached_property
+    def _rows(self) -> dict[str, int]:
+        return {synset: row for row, synset in enumerate(self.ids)}
+
+    def _numbered(self, lemma: str, kind: str) -> list[int]:
+        """Return a lemma's synsets as NLTK numbers them: satellite adjectives among themselves."""
+        rows = self.synsets(f"{lemma} {POS_OF_TYPE[kind]}").tolist()
+        return [row for row in rows if kind != "s" or self.ids[row][-1] == "s"]
 
 
 @functools.cache

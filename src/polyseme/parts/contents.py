@@ -55,7 +55,7 @@ class Contents:
     def analyser(self) -> Analyser:
         def make() -> Analyser:
             files = (part.open("vocabulary.npz") for part in self.shelf.both("thesaurus")[::-1])
-            lists = (arrays.unpack(arrays.load(file, "names")["names"]) for file in files)
+            lists = (arrays.load_strings(file, "names") for file in files)
             return Analyser(self.inventory, {n.lower(): n for names in lists for n in names})
 
         return self._once("analyser", make)
@@ -97,8 +97,7 @@ class Contents:
 
     @functools.cached_property
     def examples(self) -> Examples:
-        part = self.shelf.own.get("examples")
-        return Examples.load(part) if part else Examples([], [])
+        return Examples.load(self.shelf.own.get("examples"))
 
     @functools.cached_property
     def overlay(self) -> Overlay:

@@ -22,7 +22,7 @@ class ExampleVectors:
     def __call__(self, examples: Sequence[Example], progress: bool = False) -> Encoded:
         """Return the examples' vectors, after encoding those that are not yet known."""
         missing = sorted({example[:3] for example in examples if example[:3] not in self._known})
-        with bar("Encoding examples", len(missing), show=progress) as advance:
+        with bar("Encoding examples", len(missing), show=progress and bool(missing)) as advance:
             for (text, _), group in itertools.groupby(
                 missing, lambda e: (e[0], e[1] // BLOCK_CHARACTERS)
             ):

@@ -6,7 +6,6 @@ import lzma
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple, Self
 
 from polyseme.inventory.base import Inventory
@@ -75,14 +74,16 @@ class Examples:
                     overlay.add(lemma, pos, senses, {e.text[e.start : e.end] for e in examples})
         return overlay
 
-    def save(self, path: Path) -> None:
+    def to_bytes(self) -> bytes:
         texts: dict[str, int] = {}
         labelled = [(texts.setdefault(e.text, len(texts)), *e[1:]) for e in self.labelled]
         content = {"texts": list(texts), "labelled": labelled, "glossary": self.glossary}
-        path.write_bytes(lzma.compress(json.dumps(content).encode(), preset=1))
+        return lzma.compress(json.dumps(content).encode(), preset=1)
 
     @classmethod
-    def load(cls, part: Part) -> Self:
+    def load(cls, part: Part | None) -> Self:
+        if part is None:
+            return cls([], [])
         content = json.loads(lzma.decompress(part.read(FILE)))
         labelled = [Example(content["texts"][text], *rest) for text, *rest in content["labelled"]]
         return cls(

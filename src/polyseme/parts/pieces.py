@@ -6,6 +6,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from polyseme.storage.arrays import Array
+from polyseme.text.passages import without_tags
 
 _PLAIN = str.maketrans(
     "\u2018\u2019\u02bc\u201c\u201d\u2010\u2011" + "".join(map(chr, range(0xD800, 0xE000))),
@@ -15,7 +16,7 @@ _PLAIN = str.maketrans(
 
 def split(tokenizer: Tokenizer, text: str) -> tuple[Array, Array]:
     """Return the text's piece ids, and where each piece starts and ends."""
-    encoding = tokenizer.encode(text.translate(_PLAIN), add_special_tokens=False)
+    encoding = tokenizer.encode(without_tags(text).translate(_PLAIN), add_special_tokens=False)
     return np.array(encoding.ids, np.int64), np.array(encoding.offsets, np.int64).reshape(-1, 2)
 
 

@@ -2,7 +2,6 @@
 
 import zipfile
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 import numpy as np
 
@@ -36,7 +35,7 @@ def sense_weights(senses: Sequence[Sense], counts: Mapping[str, float]) -> Array
     return np.array([counts.get(s.key, 0) + 0.5 + 0.5 / rank for rank, s in enumerate(senses, 1)])
 
 
-def save_counts(counts: Mapping[str, float], path: Path) -> None:
+def stored_counts(counts: Mapping[str, float]) -> bytes:
     keys = sorted(counts)
     columns = {"keys": arrays.pack(keys), "counts": np.array([counts[k] for k in keys], np.float32)}
-    arrays.save(path, columns, zipfile.ZIP_DEFLATED)
+    return arrays.to_bytes(columns, zipfile.ZIP_DEFLATED)

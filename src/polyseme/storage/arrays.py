@@ -1,5 +1,6 @@
 """Plain arrays on disk, and the few array idioms that several stages share."""
 
+import io
 import zipfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -18,7 +19,17 @@ Array: TypeAlias = NDArray[Any]
 
 def save(path: Path, arrays: Mapping[str, Array], compression: int = zipfile.ZIP_STORED) -> None:
     """Write an `.npz` file. Unlike NumPy's, its bytes depend on the arrays alone."""
-    with writing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
+    with writing(path) as draft:
+        _write(draft, arrays, compression)
+
+
+def to_bytes(arrays: Mapping[str, Array], compression: int = zipfile.ZIP_STORED) -> bytes:
+    _write(file := io.BytesIO(), arrays, compression)
+    return file.getvalue()
+
+
+def _write(to: Path | IO[bytes], arrays: Mapping[str, Array], compression: int) -> None:
+    with zipfile.ZipFile(to, "w") as archive:
         for name, array in arrays.items():
             member = zipfile.ZipInfo(f"{name}.npy")
             member.compress_type = compression
@@ -26,10 +37,23 @@ def save(path: Path, arrays: Mapping[str, Array], compression: int = zipfile.ZIP
                 np.lib.format.write_array(file, np.asarray(array), allow_pickle=False)
 
 
+def is_whole(path: Path) -> bool:
+    """Tell whether an `.npz` file is there, with the checksums that it was written with."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return bool(archive.namelist()) and archive.testzip() is None
+    except Exception:  # Each decompressor has its own errors.
+        return False
+
+
 def load(path: Path | IO[bytes], *names: str) -> dict[str, Array]:
     """Read the named arrays of an `.npz` file, or all of them."""
     with np.load(path) as archive:
         return {name: archive[name] for name in names or archive.files}
+
+
+def load_strings(path: Path | IO[bytes], name: str) -> list[str]:
+    return unpack(load(path, name)[name])
 
 
 def load_table(path: Path | IO[bytes], names: str, values: str) -> dict[str, Any]:

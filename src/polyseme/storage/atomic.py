@@ -1,10 +1,14 @@
 """Files and folders that appear whole or not at all."""
 
+import errno
 import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+DRAFTS = ".draft-*"
+_NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 
 
 @contextmanager
@@ -15,13 +19,17 @@ def writing(path: Path) -> Iterator[Path]:
     try:
         yield draft
         draft.replace(path)
+    except OSError as error:
+        if error.errno in _NO_ROOM or error.filename == str(draft):  # Name the place that is meant.
+            raise OSError(error.errno, error.strerror, str(path)) from error
+        raise
     finally:
         _remove(draft)
 
 
 def remove_drafts(folder: Path) -> None:
     """Delete what killed writers left in a folder whose lock the caller holds."""
-    for draft in folder.glob(".draft-*"):
+    for draft in folder.glob(DRAFTS):
         _remove(draft)
 
 

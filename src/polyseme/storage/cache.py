@@ -1,6 +1,7 @@
 """The user's cache, in which a resource is either whole or absent."""
 
 import os
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 
@@ -14,10 +15,15 @@ def cache_folder() -> Path:
     return Path(os.environ.get("POLYSEME_CACHE") or platformdirs.user_cache_dir("polyseme"))
 
 
-def cached(name: str, title: str, fetch: Callable[[Path], None]) -> Path:
-    """Return a resource's folder. If it is absent, `fetch` fills an empty one first."""
+def cached(
+    name: str,
+    title: str,
+    fetch: Callable[[Path], None],
+    is_whole: Callable[[Path], bool] = Path.is_dir,
+) -> Path:
+    """Return a resource's folder. Unless that is whole, `fetch` fills an empty one first."""
     folder = cache_folder() / name
-    if folder.is_dir():
+    if is_whole(folder):
         return folder
 
     from filelock import FileLock
@@ -25,11 +31,12 @@ def cached(name: str, title: str, fetch: Callable[[Path], None]) -> Path:
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.parent / "lock"):
-            if not folder.is_dir():
+            if not is_whole(folder):
                 remove_drafts(folder.parent)
                 with writing(folder) as draft:
                     draft.mkdir()
                     fetch(draft)
+                    shutil.rmtree(folder, ignore_errors=True)
     except Exception as error:  # The download libraries share no base class.
         cause = " ".join(str(error).split()) or type(error).__name__
         raise ResourceError(

@@ -4,6 +4,8 @@ import threading
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
+from polyseme.threads import no_fork
+
 Value = TypeVar("Value")
 
 
@@ -14,7 +16,7 @@ class Once:
 
     def __call__(self, key: Hashable, make: Callable[[], Value]) -> Value:
         if key not in self._values:
-            with self._lock:
+            with no_fork(), self._lock:
                 if key not in self._values:
                     self._values[key] = make()
         value: Value = self._values[key]

@@ -16,37 +16,52 @@ from polyseme.errors import ModelError
 REMEDY = "Copy, build or install the model again."
 
 
-class HeldFile:
-    """A model's file, held open, so that it can be read after a writer has replaced the model."""
+class ListedFile:
+    """A model's file, with the size and the hash that its manifest gives."""
 
     def __init__(self, path: Path, size: int, sha256: str) -> None:
         self.path = path
+        self.size = size
         self.sha256 = sha256
-        self._descriptor = os.open(path, os.O_RDONLY)
         self._is_checked = False
-        weakref.finalize(self, os.close, self._descriptor)
-        if os.fstat(self._descriptor).st_size != size:
-            raise ModelError(f"{path}: the file is truncated. {REMEDY}")
 
     def read_bytes(self) -> bytes:
-        # A map has a position of its own, which neither threads nor forked processes share.
-        size = os.fstat(self._descriptor).st_size
-        content = size and mmap.mmap(self._descriptor, size, access=mmap.ACCESS_READ).read()
-        if not content or not (self._is_checked or digest(content) == self.sha256):
+        content = self._read()
+        if len(content) != self.size or not (self._is_checked or digest(content) == self.sha256):
             raise ModelError(f"{self.path}: the file is damaged (its hash differs). {REMEDY}")
         self._is_checked = True
         return content
+
+    def _read(self) -> bytes:
+        return self.path.read_bytes() if self.path.is_file() else b""
+
+
+class HeldFile(ListedFile):
+    """It is held open, so that it can still be read after a writer has replaced the model."""
+
+    def __init__(self, path: Path, size: int, sha256: str) -> None:
+        super().__init__(path, size, sha256)
+        self._descriptor = os.open(path, os.O_RDONLY)
+        weakref.finalize(self, os.close, self._descriptor)
+        if not size or os.fstat(self._descriptor).st_size != size:
+            raise ModelError(f"{path}: the file is truncated. {REMEDY}")
+
+    def _read(self) -> bytes:
+        # A map has a position of its own, which neither threads nor forked processes share.
+        size = os.fstat(self._descriptor).st_size
+        return mmap.mmap(self._descriptor, size, access=mmap.ACCESS_READ).read() if size else b""
 
 
 @dataclass(frozen=True)
 class Part:
     """One thing that a model has learned: its files by name, and facts about how it was made."""
 
-    files: Mapping[str, Path | HeldFile]
+    files: Mapping[str, bytes | Path | ListedFile]
     facts: Mapping[str, Any]
 
     def read(self, name: str) -> bytes:
-        return self.files[name].read_bytes()
+        file = self.files[name]
+        return file if isinstance(file, bytes) else file.read_bytes()
 
     def open(self, name: str) -> io.BytesIO:
         return io.BytesIO(self.read(name))
@@ -55,10 +70,15 @@ class Part:
     def fingerprint(self) -> str:
         """A short hash of the files."""
         hashes = {
-            name: file.sha256 if isinstance(file, HeldFile) else digest(file.read_bytes())
+            name: file.sha256 if isinstance(file, ListedFile) else digest(self.read(name))
             for name, file in self.files.items()
         }
-        return digest(json.dumps(hashes, sort_keys=True).encode())[:12]
+        return short_hash(hashes)
+
+    @property
+    def signature(self) -> str:
+        """A short hash of the files and the facts, among which is an encoder's calibration."""
+        return short_hash([self.fingerprint, self.facts])
 
 
 @dataclass(frozen=True)
@@ -80,3 +100,7 @@ class Shelf:
 
 def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
+
+
+def short_hash(value: object) -> str:
+    return digest(json.dumps(value, sort_keys=True).encode())[:12]

@@ -24,14 +24,17 @@ class Parser:
         self._nlp: Language | None = None
         self._lock = threading.Lock()
 
-    def parse(self, passages: Sequence[str]) -> Parse:
-        """Parse one or more passages, none of them empty, into one table."""
+    def parse(self, passages: Sequence[str | list[str]]) -> Parse:
+        """Parse passages, each a text or its tokens and none empty, into one table."""
+        from spacy.tokens import Doc
+
         with self._lock:
             # spaCy keeps every word that it meets. Its own remedy, a memory zone, would switch
             # off the tokeniser's cache.
             if self._nlp is None or len(self._nlp.vocab) > MAX_VOCABULARY:
                 self._nlp = _pipeline()
-            return Parse.join([columns(doc) for doc in self._nlp.pipe(passages, batch_size=64)])
+            given = (p if isinstance(p, str) else Doc(self._nlp.vocab, p) for p in passages)
+            return Parse.join([columns(doc) for doc in self._nlp.pipe(given, batch_size=64)])
 
 
 def _pipeline() -> "Language":
@@ -43,8 +46,7 @@ def _pipeline() -> "Language":
         nlp = spacy.load(folder, exclude=["attribute_ruler", "lemmatizer", "ner", "senter"])
     except (OSError, ValueError) as error:
         raise ResourceError(
-            f"{folder}: the parser model is damaged. Delete that folder's parent and run "
-            "`polyseme download`."
+            f"{folder}: the parser model is damaged. Run `polyseme download` to mend it."
         ) from error
     nlp.tokenizer.max_cache_size = MAX_VOCABULARY  # type: ignore[union-attr]
     # NumPy's BLAS multiplies these matrices several times faster than thinc's own BLIS.

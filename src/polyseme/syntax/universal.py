@@ -24,7 +24,12 @@ _TAGS_BY_FEATURE = {
     ("VB", "VerbForm=Ger"): "VBG",
     ("VB", "VerbForm=Part"): "VBN",
     ("VB", "Tense=Past"): "VBD",
+    ("VB", "Person=3"): "VBZ",
+    ("NNP", "Number=Plur"): "NNPS",
     ("JJ", "Degree=Cmp"): "JJR",
+    ("JJ", "Degree=Sup"): "JJS",
+    ("RB", "Degree=Cmp"): "RBR",
+    ("RB", "Degree=Sup"): "RBS",
     ("PRP", "PronType=Rel"): "WDT",
 }
 _LABELS = {
@@ -74,8 +79,15 @@ def _label(relation: str) -> str:
 
 
 def _tag(row: Sequence[str]) -> str:
-    if row[XPOS] in TAG_IDS:
-        return row[XPOS]
-    tag = _TAGS.get(row[UPOS], "XX")
-    finer = (_TAGS_BY_FEATURE.get((tag, feature)) for feature in reversed(row[FEATS].split("|")))
-    return next(filter(None, finer), tag)
+    """UPOS and the features decide. XPOS is each treebank's own, and may refine them if Penn's."""
+    tag, finer = _TAGS.get(row[UPOS], "XX"), row[XPOS]
+    if finer in TAG_IDS and (row[UPOS] == "_" or _word_class(finer) == _word_class(tag)):
+        return finer
+    if row[UPOS] == "AUX" and finer == "MD":
+        return finer
+    by_feature = (_TAGS_BY_FEATURE.get((tag, name)) for name in reversed(row[FEATS].split("|")))
+    return next(filter(None, by_feature), tag)
+
+
+def _word_class(tag: str) -> str | None:
+    return next((start for start in ("NNP", "NN", "VB", "JJ", "RB") if tag.startswith(start)), None)

@@ -17,6 +17,14 @@ _CHUNK = re.compile(r"[^\s\x00-\x1f\x7f\u200b\ud800-\udfff]{1,100}")
 # Soft hyphens, zero-width marks and a terminal's colour codes.
 _INVISIBLE = re.compile("[\u00ad\u200c-\u200f\u2060\ufeff]|\x1b\\[[0-9;]*m")
 _PLAIN = str.maketrans("\u2018\u2019\u02bc\u201c\u201d\u2010\u2011", "'''\"\"--")
+_TAG = re.compile(
+    r"""</?[A-Za-z][\w:-]*+(?:\s++[\w:-]++=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]++))*+\s*+/?>"""
+)
+
+
+def without_tags(text: str) -> str:
+    """Blank the stray HTML tags of plain text, which would stick to the words beside them."""
+    return _TAG.sub(lambda tag: " " * len(tag[0]), text)
 
 
 def passages(text: str) -> Iterator[tuple[int, int]]:
@@ -38,11 +46,12 @@ def passages(text: str) -> Iterator[tuple[int, int]]:
 
 def tidy(passage: str) -> str:
     """Return a passage as the parser was trained to see it: on one line, with plain quotes."""
-    return " ".join(_CHUNK.findall(_INVISIBLE.sub("", passage))).translate(_PLAIN)
+    return " ".join(_CHUNK.findall(_INVISIBLE.sub("", without_tags(passage)))).translate(_PLAIN)
 
 
 def tidy_offsets(passage: str) -> Array:
     """For each character of `tidy(passage)`, return its offset in the passage."""
+    passage = without_tags(passage)
     visible = np.delete(
         np.arange(len(passage)), [n for m in _INVISIBLE.finditer(passage) for n in range(*m.span())]
     )

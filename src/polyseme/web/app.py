@@ -16,7 +16,7 @@ from polyseme import lookup
 from polyseme.formats import jsonl
 from polyseme.methods import METHODS, method_class, method_names
 from polyseme.model import Model
-from polyseme.tagger import THREADS
+from polyseme.threads import thread_count
 from polyseme.web.guard import MAX_BODY, Guard
 from polyseme.web.reference import reference_page
 
@@ -53,7 +53,7 @@ def create_app(models: Sequence[Model], hosts: Sequence[str]) -> FastAPI:
         redoc_url=None,
     )
     app.add_middleware(Guard, hosts=hosts)
-    turns = threading.Semaphore(THREADS)  # More at once would only cost memory.
+    turns = threading.Semaphore(thread_count())  # More at once would only cost memory.
 
     @app.exception_handler(polyseme.PolysemeError)
     def refuse(request: Request, error: Exception) -> Reply:
@@ -69,7 +69,9 @@ def create_app(models: Sequence[Model], hosts: Sequence[str]) -> FastAPI:
         """Tag a text. The reply is one JSON Lines record."""
         if len(request.text) > MAX_TEXT:
             return Reply({"detail": f"The text is over the limit of {MAX_TEXT:,} characters."}, 413)
-        document = jsonl.from_record({"text": request.text, "words": request.words}, "request")
+        document = jsonl.from_record(
+            {"text": request.text, "words": request.words}, "request", model.contents.inventory
+        )
         with turns:
             words = model.tag(
                 document, request.method, threshold=request.threshold, explain=request.explain
@@ -86,7 +88,7 @@ def create_app(models: Sequence[Model], hosts: Sequence[str]) -> FastAPI:
 
     @app.get("/api/senses")
     def senses(word: WordQuery, pos: PosQuery = None) -> Reply:
-        """A word's senses, most prevalent first, with synonyms, hypernyms and ids."""
+        """A word's senses, the likeliest first, with synonyms, hypernyms and ids."""
         return Reply(model.senses(word, pos))
 
     @app.get("/api/similar")

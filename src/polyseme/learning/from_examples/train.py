@@ -1,21 +1,24 @@
 """`polyseme train`."""
 
+import contextlib
 import os
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 
-from polyseme.errors import InputError
+from polyseme.errors import InputError, ModelError
 from polyseme.formats.walking import Paths
-from polyseme.learning.from_examples.labels import examples_of, read_labelled
-from polyseme.methods import DEFAULT, METHODS, method_class, methods_for
+from polyseme.learning.from_examples.headwords import merged
+from polyseme.learning.from_examples.labels import LabelReader, examples_of
+from polyseme.learning.safeguards import of_other_corpora
+from polyseme.methods import METHODS, method_class, methods_for
 from polyseme.model import Model, load
+from polyseme.parts.contents import Contents
 from polyseme.parts.examples import FILE, VECTORS_FILE, Examples
 from polyseme.storage import arrays
-from polyseme.storage.manifest import check_destination, write_parts
 from polyseme.storage.part import Part
+from polyseme.storage.updating import Parts, check_destination, update
 
 
 def train(
@@ -25,51 +28,93 @@ def train(
     method: str = "auto",
     model: Model | None = None,
     format: str | None = None,
+    encoding: str | None = None,
     relabel: Mapping[str, str] | None = None,
+    replace: bool = False,
     progress: bool = False,
 ) -> Model:
     """Learn from labelled examples or a glossary, store a model in `out`, and return it.
 
-    The new model also holds all that `model` has built or been trained on. It keeps the examples
-    themselves, so that it can refit when a later Polyseme has another encoder or other clusters.
+    The new model also holds all that `model` has built or been trained on, and by default keeps its
+    method. It keeps the examples themselves, so that it can refit when a later Polyseme has another
+    encoder or other clusters. What `out` would lose is refused, unless `replace` is given.
     """
-    out = Path(out)
+    out, model = Path(out), model or load()
     check_destination(out)
-    contents = (model or load()).contents
-    method = learning_method(method)
-    documents, glossary = read_labelled(labelled, format, relabel or {}, contents.inventory)
-    fresh = examples_of(documents, contents.inventory)
+    contents, inventory = model.contents, model.contents.inventory
+    if method != "auto" and not method_class(method).learns:
+        learners = " or ".join(name for name in METHODS if method_class(name).learns)
+        raise InputError(f"{method!r} does not learn from labels. Use {learners}.")
+    documents, glossary = LabelReader(inventory, format, encoding, relabel or {}).read(labelled)
+    fresh = examples_of(documents, inventory)
     if not fresh and not glossary:
         raise InputError("none of the labels can be learned from. The warnings above say why.")
-    # A new label for a span, or a new definition of a sense, corrects the old one.
-    spans, senses = {example[:3] for example in fresh}, {entry[:3] for entry in glossary}
-    examples = Examples(
-        [*(e for e in contents.examples.labelled if e[:3] not in spans), *fresh],
-        [*(d for d in contents.examples.glossary if d[:3] not in senses), *glossary],
-        method,
-    )
-    (learner,) = methods_for(method, contents.trained_on(examples))
 
-    with tempfile.TemporaryDirectory() as scratch:
-        files = {FILE: Path(scratch, FILE)}
-        facts = {
-            "method": method,
-            "examples": len(examples.labelled),
-            "definitions": len(examples.glossary),
-        }
-        examples.save(files[FILE])
-        if learner.uses_encoder:
-            vectors = np.stack(contents.example_vectors(examples.everything, progress), 1)
-            files[VECTORS_FILE] = Path(scratch, VECTORS_FILE)
-            arrays.save(files[VECTORS_FILE], {"vectors": vectors.astype(np.float16)})
-            facts["encoder"] = contents.encoder.fingerprint
-        write_parts(out, {**contents.shelf.own, "examples": Part(files, facts)})
+    def trained(held: Parts) -> Parts:
+        inherited = dict(contents.shelf.own)
+        if model.path == out.resolve():  # It may have been trained again since it was opened.
+            inherited |= held
+        before = Examples.load(inherited.get("examples"))
+        chosen = before.method if method == "auto" else method
+        if replace and model.path == out.resolve():
+            before = Examples([], [])
+        # A new label for a span, or a new definition of a sense, corrects the old one.
+        new = merged([*before.labelled, *fresh], [*before.glossary, *glossary], chosen, inventory)
+        spans = {example[:3] for example in fresh}
+        old, added = new.glossary[: len(before.glossary)], new.glossary[len(before.glossary) :]
+        senses = {entry[:3] for entry in added}
+        examples = Examples(
+            [
+                e
+                for n, e in enumerate(new.labelled)
+                if n >= len(before.labelled) or e[:3] not in spans
+            ],
+            [*(entry for entry in old if entry[:3] not in senses), *added],
+            chosen,
+        )
+        displaced = _displaced(held, inherited)
+        if not replace:
+            _refuse_loss(out, displaced, Examples.load(held.get("examples")), examples)
+        kept = {name: part for name, part in held.items() if name not in displaced}
+        return {**kept, **inherited, "examples": _part(contents, examples, progress)}
+
+    # The first call refuses early and does the slow encoding. The second has this writer's turn.
+    with contextlib.suppress(ModelError):  # Out of turn, a listed file may just have been replaced.
+        trained(check_destination(out))
+    update(out, trained)
     return load(out)
 
 
-def learning_method(method: str) -> str:
-    """Check that a method can learn from labels, and resolve `auto`."""
-    learners = [name for name in METHODS if method_class(name).learns]
-    if method != "auto" and method.partition(":")[0] not in learners:
-        raise InputError(f"{method!r} does not learn from labels. Use {' or '.join(learners)}.")
-    return DEFAULT if method == "auto" else method
+def _displaced(held: Parts, inherited: Parts) -> list[str]:
+    """Name the held parts that the inherited ones would overwrite or be mixed with."""
+    encoders = {parts["encoder"].fingerprint for parts in (held, inherited) if "encoder" in parts}
+    return of_other_corpora(held, inherited) + (["encoder"] if len(encoders) > 1 else [])
+
+
+def _refuse_loss(out: Path, parts: list[str], held: Examples, new: Examples) -> None:
+    spans = {example[:3] for example in new.labelled}
+    senses = {entry[:3] for entry in new.glossary} | {entry[2:] for entry in new.glossary}
+    counts = {
+        "example(s)": sum(example[:3] not in spans for example in held.labelled),
+        "definition(s)": sum(senses.isdisjoint([entry[:3], entry[2:]]) for entry in held.glossary),
+    }
+    if lost := [f"{count:,} {kind}" for kind, count in counts.items() if count] + parts:
+        raise InputError(
+            f"{out}: would lose its {', '.join(lost)}. Pass `--model {out}` to add to that model, "
+            "or `--replace` to drop them."
+        )
+
+
+def _part(contents: Contents, examples: Examples, progress: bool) -> Part:
+    (learner,) = methods_for(examples.method, contents.trained_on(examples))
+    files = {FILE: examples.to_bytes()}
+    facts: dict[str, object] = {
+        "method": examples.method,
+        "examples": len(examples.labelled),
+        "definitions": len(examples.glossary),
+    }
+    if learner.uses_encoder:
+        vectors = np.stack(contents.example_vectors(examples.everything, progress), 1)
+        files[VECTORS_FILE] = arrays.to_bytes({"vectors": vectors.astype(np.float16)})
+        facts["encoder"] = contents.encoder.fingerprint
+    return Part(files, facts)

@@ -20,7 +20,7 @@ from polyseme.storage import arrays
 from polyseme.storage.part import Part, Shelf
 from polyseme.targets.target import Target
 
-WORDS_PER_SHARD = 100_000
+GOLDEN_RATIO = (5**0.5 - 1) / 2
 RANKING_TASKS = 4
 MIN_RANKED_FREQUENCY = 20
 EXAMPLE_TOKENS = range(7, 36)
@@ -29,13 +29,15 @@ _default_model = functools.cache(load)  # One for each worker process.
 
 
 def build_domain(
-    workers: Workers, parses: Sequence[Path], thesaurus: Part, settings: BuildSettings
+    workers: Workers,
+    parses: Sequence[Path],
+    sizes: Sequence[int],
+    thesaurus: Part,
+    settings: BuildSettings,
 ) -> Part:
     default = load().contents.shelf.default
-    encoder, general = (default[name].fingerprint for name in ("encoder", "thesaurus"))
-    count = min(len(parses), -(-settings.sample_words // WORDS_PER_SHARD))
-    sample = [parses[(2 * n + 1) * len(parses) // (2 * count)] for n in range(count)]
-    shards = [(parse,) for parse in sample]
+    encoder, general = (default[name].signature for name in ("encoder", "thesaurus"))
+    shards = [(parses[n], share) for n, share in sample(sizes, settings.sample_words)]
     tagged = workers.run("Tagging a sample", tag_sample, shards, encoder + general)
     jobs = [(dict(thesaurus.files), thesaurus.facts, n) for n in range(RANKING_TASKS)]
     ranked = workers.run("Ranking senses", rank_senses, jobs, general)
@@ -45,9 +47,21 @@ def build_domain(
     return Part({FILE: stored}, {"examples": f"{examples.parent.name}/{examples.name}"})
 
 
-def tag_sample(shard: Path, out: Path) -> None:
+def sample(sizes: Sequence[int], words: int) -> list[tuple[int, float]]:
+    """Choose shards from all over a corpus, each with the share of it that is needed."""
+    chosen = []
+    for n in sorted(range(len(sizes)), key=lambda n: (n + 1) * GOLDEN_RATIO % 1):
+        if words > 0:
+            chosen.append((n, min(words / sizes[n], 1.0)))
+            words -= sizes[n]
+    return sorted(chosen)
+
+
+def tag_sample(shard: Path, portion: float, out: Path) -> None:
     """Sum the general tagger's probabilities by sense, and keep its surest examples."""
     parse = Parse.load(shard)
+    ends = np.append(np.flatnonzero(parse.sentence_starts), len(parse))
+    parse = parse.rows(0, ends[ends.searchsorted(portion * len(parse))])
     tokens, text = AlignedParse.written_out(parse), parse.text()
     edges = np.append(np.flatnonzero(parse.sentence_starts), len(parse))
     offsets = np.append(tokens.starts, len(text))[edges]

@@ -106,7 +106,7 @@ def soft_members(block: Path, centroids: Sequence[Path], out: Path) -> None:
 
 
 def store_clusters(phrases: Path, memberships: Sequence[Sequence[Path]], out: Path) -> None:
-    names = arrays.unpack(arrays.load(phrases, "names")["names"])
+    names = arrays.load_strings(phrases, "names")
     clusters = np.zeros((len(names), len(memberships), MEMBERSHIPS), np.int32)
     confidences = np.zeros(clusters.shape, np.uint8)
     for level, blocks in enumerate(memberships):

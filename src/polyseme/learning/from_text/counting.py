@@ -81,7 +81,7 @@ def merge_vocabulary(inventory: Inventory, groups: Sequence[Path], out: Path) ->
     }
     numbers = {entry: number for number, entry in enumerate(entries)}
     for place, group in enumerate(groups):
-        theirs = arrays.unpack(arrays.load(group, "entries")["entries"])
+        theirs = arrays.load_strings(group, "entries")
         result[f"group.{place}"] = np.array([numbers.get(entry, -1) for entry in theirs], np.int32)
     arrays.save(out, result)
 

@@ -40,7 +40,7 @@ def kmeans_round(
     assignments = [(block, centroids) for block in blocks]
     sums = [workers.output(assign, job) for job in assignments]
     updates = [(sums, centroids, part) for part in range(SLICES)]
-    if not all(workers.output(update_centroids, job).exists() for job in updates):
+    if not all(arrays.is_whole(workers.output(update_centroids, job)) for job in updates):
         workers.run(None, assign, assignments)
     updated = workers.run(None, update_centroids, updates)
     for path in sums:  # They are as large as the vectors, and each round has its own.

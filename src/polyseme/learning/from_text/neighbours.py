@@ -77,7 +77,7 @@ def word_matrix(
     vocabulary: Path, pairs: Mapping[str, Path], groups: str, pos: str, min_triples: int, out: Path
 ) -> None:
     """Write the matrix M of one part of speech: a row a word, and a column for each <r, x>."""
-    entries = arrays.unpack(arrays.load(vocabulary, "entries")["entries"])
+    entries = arrays.load_strings(vocabulary, "entries")
     triples = np.zeros(len(entries), np.int64)
     wanted = np.array([entry.endswith(f" {pos}") for entry in entries], bool)
     columns = []

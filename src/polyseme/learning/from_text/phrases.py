@@ -12,7 +12,6 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from polyseme.corpus.shards import read_passages
 from polyseme.inventory.base import Inventory
 from polyseme.storage import arrays
 from polyseme.storage.arrays import Array
@@ -42,7 +41,7 @@ def count_words(shards: Sequence[Path], order: int, out: Path) -> None:
     numbers = {BREAK: 0}
     tokens, counts = [], []
     for shard in shards:
-        lines = [[*tokenise(passage), BREAK] for passage in read_passages(shard)]
+        lines = [[*tokenise(passage), BREAK] for passage in arrays.load_strings(shard, "passages")]
         flat = [numbers.setdefault(word, len(numbers)) for line in lines for word in line]
         tokens.append(np.array(flat, np.int32))
         if order:
@@ -80,7 +79,7 @@ def merge_words(inventory: Inventory, groups: Sequence[Path], out: Path) -> None
         "listed": np.array(sorted(listed), np.int64),
     }
     for place, group in enumerate(groups):
-        theirs = arrays.unpack(arrays.load(group, "entries")["entries"])
+        theirs = arrays.load_strings(group, "entries")
         result[f"group.{place}"] = np.array([numbers.get(word, -1) for word in theirs], np.int32)
     arrays.save(out, result)
 
@@ -127,7 +126,7 @@ def list_phrases(partitions: Sequence[Path], vocabulary: Path, limit: int, out: 
         np.concatenate, zip(*(arrays.load(p).values() for p in partitions), strict=True)
     )
     codes = codes[np.lexsort((codes, -counts))[:limit]]
-    words = arrays.unpack(arrays.load(vocabulary, "entries")["entries"])
+    words = arrays.load_strings(vocabulary, "entries")
     names = (" ".join(words[n] for n in parts if n) for parts in _parts(codes).tolist())
     arrays.save(out, {"codes": codes, "names": arrays.pack(names)})
 

@@ -20,6 +20,8 @@ class BuildSettings:
     sample_words: int = 500_000  # What the neural tagger reads, to learn the domain's senses.
 
     def __post_init__(self) -> None:
+        if isinstance(self.thesauri, str):
+            object.__setattr__(self, "thesauri", (self.thesauri,))
         for name in self.thesauri:
             slots_of(name)
         sizes = self.neighbours, self.min_triples, self.window, self.phrases, self.sample_words

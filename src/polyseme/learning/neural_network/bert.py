@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from polyseme.storage.arrays import Array
+from polyseme.storage.part import digest, short_hash
 
 EPSILON = 1e-12
 DROPOUT = 0.1
@@ -22,6 +23,11 @@ MAX_TOKENS = 8192  # In one training batch.
 def model_file(model: str, name: str) -> Path:
     """Find a file of a pretrained model, in a folder or on huggingface.co."""
     return Path(model, name) if Path(model).is_dir() else Path(hf_hub_download(model, name))
+
+
+def model_hash(model: str) -> str:
+    names = "config.json", "model.safetensors", "tokenizer.json"
+    return short_hash([digest(model_file(model, name).read_bytes()) for name in names])
 
 
 def load_tokenizer(model: str) -> Tokenizer:

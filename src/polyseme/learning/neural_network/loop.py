@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import torch
+from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
 from polyseme.learning.neural_network.batches import Batch, Labelled, TrainingText
@@ -42,7 +43,7 @@ def fit(
 ) -> None:
     optimiser = _optimiser(network, recipe.rate)
     rates = [group["lr"] for group in optimiser.param_groups]
-    epoch, step = _restore(network, optimiser, checkpoint) if checkpoint.exists() else (0, 0)
+    epoch, step = _restore(network, optimiser, checkpoint)
     while epoch < recipe.epochs:
         batches = corpus.epoch(epoch, recipe.seed, recipe.batch_pieces)
         with bar(f"Epoch {epoch + 1} of {recipe.epochs}", len(batches) - step) as advance:
@@ -112,7 +113,13 @@ def _save(network: Network, optimiser: torch.optim.AdamW, epoch: int, step: int,
 
 
 def _restore(network: Network, optimiser: torch.optim.AdamW, path: Path) -> tuple[int, int]:
-    tensors = load_file(path)
+    try:
+        tensors = load_file(path)
+    except FileNotFoundError:
+        return 0, 0
+    except SafetensorError:
+        log.warning("%s: the checkpoint is damaged, so training starts again.", path)
+        return 0, 0
     weights = {}
     state: dict[int, dict[str, torch.Tensor]] = {}
     for key, value in tensors.items():

@@ -1,10 +1,9 @@
 """`polyseme train-encoder`: from public data to the quantised, calibrated part of a model."""
 
 import dataclasses
-import hashlib
 import json
 import lzma
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import torch
@@ -21,7 +20,7 @@ from polyseme.learning.neural_network.batches import (
     count_senses,
     is_fully_tagged,
 )
-from polyseme.learning.neural_network.bert import load_tokenizer
+from polyseme.learning.neural_network.bert import load_tokenizer, model_hash
 from polyseme.learning.neural_network.definitions import encode_definitions
 from polyseme.learning.neural_network.export import export_encoder, export_senses
 from polyseme.learning.neural_network.idioms import learn_idioms
@@ -32,10 +31,10 @@ from polyseme.parts import prior
 from polyseme.parts.contents import Contents
 from polyseme.storage import arrays
 from polyseme.storage.arrays import Array
-from polyseme.storage.manifest import check_destination, write_parts
-from polyseme.storage.part import Part, Shelf
+from polyseme.storage.code_hash import code_hash
+from polyseme.storage.part import Part, Shelf, short_hash
 from polyseme.storage.progress import bar
-from polyseme.syntax.roles import ROLES
+from polyseme.storage.updating import check_destination, write_parts
 
 __all__ = ["Recipe", "train_encoder"]
 
@@ -69,9 +68,10 @@ def train_encoder(
             name: [label(document.text, document.spans or ()) for document in documents]
             for name, documents in development.items()
         }
-    # A checkpoint fits only its own recipe, data and outputs.
-    facts_of_run = dataclasses.asdict(recipe), [d.id for d in training], len(glossed), len(ROLES)
-    run = work / _digest(*facts_of_run)
+    # A checkpoint fits only its own recipe, starting weights, data and code.
+    models = list(map(model_hash, (recipe.base, recipe.definition_encoder)))
+    code = [code_hash(stage.__module__) for stage in (fit, encode_definitions)]
+    run = work / short_hash([dataclasses.asdict(recipe), models, code, _hash(training + glossed)])
     del glossed
 
     definitions = _definitions(inventory, recipe.definition_encoder, work, processor)
@@ -85,7 +85,7 @@ def train_encoder(
         export_encoder(network.bert, files["encoder.onnx"])
         export_senses(network, inventory, files["senses.npz"])
         counts = {key: count for key, count in corpus.counts.items() if inventory.sense(key)}
-        prior.save_counts(counts, files[prior.FILE])
+        files[prior.FILE].write_bytes(prior.stored_counts(counts))
         files["tokenizer.json.xz"].write_bytes(lzma.compress(tokenizer.to_str().encode()))
         idioms = json.dumps(learn_idioms(training, default), indent=0)
         files["idioms.json"].write_text(idioms + "\n", encoding="utf-8")
@@ -109,10 +109,9 @@ def train_encoder(
 
 
 def _read(path: Path, inventory: Inventory) -> list[Document]:
-    found = sources(path, None, formats.labelled_formats())
-    documents = [
-        document for source, kind in found for document in formats.reader(kind)(source, inventory)
-    ]
+    usable = [kind for kind in formats.labelled_formats() if formats.INPUTS[kind].reader]
+    found = sources(path, None, None, usable)
+    documents = [d for source, kind in found for d in formats.reader(kind)(source, inventory)]
     if not count_senses(documents):
         raise InputError(f"{path}: has no word with a sense. Name labelled data.")
     return documents
@@ -129,11 +128,16 @@ def _split(semcor: Sequence[Document]) -> tuple[list[Document], list[Document]]:
 
 
 def _definitions(inventory: Inventory, model: str, work: Path, device: torch.device) -> Array:
-    path = work / f"definitions-{_digest(model)}.npz"
-    if not path.exists():
+    key = short_hash([model_hash(model), code_hash(encode_definitions.__module__)])
+    path = work / f"definitions-{key}.npz"
+    if not arrays.is_whole(path):
         arrays.save(path, {"vectors": encode_definitions(inventory, model, device)})
     return arrays.load(path)["vectors"]
 
 
-def _digest(*facts: object) -> str:
-    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:12]
+def _hash(documents: Iterable[Document]) -> str:
+    content = [
+        (d.id, d.text, [(s.start, s.end, s.pos, s.senses, s.is_name) for s in d.spans or ()])
+        for d in documents
+    ]
+    return short_hash(content)
