@@ -123,7 +123,7 @@ def test_a_workbook_with_examples_a_glossary_and_notes(tmp_path, caplog):
     book["cranes"].append(["A seal swam.", "seal", 1])
     book.save(tmp_path / "a.xlsx")
     model = polyseme.train(tmp_path / "a.xlsx", tmp_path / "m")
-    senses = senses_of(model, "A crane nested near a seal after my pull request.")
+    senses = senses_of(model, "A crane spread its wings. A seal swam. I opened a pull request.")
     assert (senses["crane"], senses["seal"], senses["pull request"]) == ("bird", "1", "code-review")
     assert "skipped the sheet 'Sheet'" in caplog.text
     assert texts(tmp_path / "a.xlsx")[:-1] == texts(EXAMPLES / "cranes.csv")

@@ -47,7 +47,7 @@ INPUTS = {
     "unified": Input("unified:read", _XML, "(corpus )?(text )+(sentence )+(wf|instance) ", True),
     "senseval": Input("senseval:read", _XML, r"(\S+ )?(lexelt|instance (answer )*context) ", True),
     "semcor": Input("semcor:read", _XML, "contextfile ", has_labels=True),
-    "key": Input(None, (".key",), has_labels=True),
+    "key": Input(None, (".key", ".key.txt"), has_labels=True),
     "ngrams": Input(None),
 }
 OUTPUTS = {

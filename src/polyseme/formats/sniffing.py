@@ -39,7 +39,8 @@ def format_of(source: Source) -> str | None:
     """Return one of `INPUTS`, or the name of another format, or None if nothing tells."""
     if source.suffix in _BY_SUFFIX:
         return _BY_SUFFIX[source.suffix]
-    kinds = [kind for kind, entry in INPUTS.items() if source.suffix in entry.suffixes]
+    double = "".join(PurePath(source.plain_name).suffixes[-2:]).lower()
+    kinds = _named(double) or _named(source.suffix)
     if kinds and INPUTS[kinds[0]].is_binary:
         return kinds[0]
     head, text = source.head(), source.head_text().lstrip("\xef\xbb\xbf\xff\xfe \t\r\n")
@@ -59,3 +60,7 @@ def format_of(source: Source) -> str | None:
         if named_as_xml or text.startswith("<?xml"):
             return f"XML with the root <{elements[0]}>" if elements else "XML with no element"
     return next(iter(kinds), None)
+
+
+def _named(suffix: str) -> list[str]:
+    return [kind for kind, entry in INPUTS.items() if suffix in entry.suffixes]

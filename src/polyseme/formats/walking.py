@@ -105,7 +105,7 @@ def _usable(
             continue
         if containers.is_hidden(inner) or source.is_pipe:
             skipped["hidden or special"].append(inner)
-        elif (kind := format or format_of(source) or source.suffix) in usable:
+        elif (kind := format or format_of(source) or "an unknown format") in usable:
             used += 1
             yield source, kind
         else:

@@ -9,7 +9,7 @@ from polyseme import formats
 from polyseme.document import Document, Span
 from polyseme.errors import InputError
 from polyseme.formats import spreadsheet
-from polyseme.formats.keys import read_keys
+from polyseme.formats.keys import is_gold, read_keys
 from polyseme.formats.source import Source
 from polyseme.formats.walking import Paths, sources
 from polyseme.inventory.base import Inventory
@@ -130,10 +130,16 @@ class LabelReader:
 
 def _with_keys(documents: list[Document], key_files: Iterable[Source]) -> list[Document]:
     spans = [span for document in documents for span in document.spans or ()]
-    if any(span.senses for span in spans):
-        return documents
     ids = {span.id for span in spans if span.id}
     fitting = {s.name: keys for s in key_files if ids & (keys := read_keys(s, ids)).keys()}
+    if any(span.senses for span in spans):
+        others = [
+            (name, "is not used, since the data has labels")
+            for name in fitting
+            if not is_gold(name)
+        ]
+        warn_of(others, 1)
+        return documents
     if len(fitting) > 1:
         raise InputError(
             f"{' and '.join(fitting)}: each labels the same targets. Name the data and one of them."

@@ -1,0 +1,58 @@
+"""Batches of uses to label, and the labels in their answers."""
+
+import random
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+from labelling.words import describe, numbered
+from labelling.work import Batch, Reading, Record, in_batches, new_batch
+
+BATCH_ITEMS = 1400
+REASONS = {"m": "missing", "x": "name", "o": "other", "f": "function", "l": "literal"}
+_ANSWER = re.compile(r"(\d+):(\S+)")
+
+
+def ask(work: Path, kind: str, items: Iterable[Record], *, every_pos: bool = True) -> None:
+    """Write batches. Words and their uses are shuffled, so no place tells how an item was drawn."""
+    chance = random.Random(kind)
+    by_lemma = defaultdict(list)
+    for item in items:
+        by_lemma[item["lemma"]].append(item)
+    groups = [chance.sample(group, len(group)) for group in by_lemma.values()]
+    chance.shuffle(groups)
+    for batch in in_batches(groups, BATCH_ITEMS):
+        shown, number = [], 0
+        for group in batch:
+            lemma, parts = group[0]["lemma"], {item.get("pos") for item in group}
+            lines = [f"# {lemma.replace('_', ' ')}"]
+            for name, sense in numbered(lemma):
+                if every_pos or sense.pos in parts:
+                    lines.append(f"{name} {describe(sense)}")
+            lines += [f"{n} {item['context']}" for n, item in enumerate(group, number + 1)]
+            number += len(group)
+            shown.append("\n".join(lines))
+        new_batch(work, kind).write(shown, [item for group in batch for item in group])
+
+
+def read(batch: Batch) -> Reading:
+    """Give each item its `senses`, or else a `reason`."""
+    reading, answers = Reading(), dict(_ANSWER.findall(" ".join(batch.answers())))
+    for number, item in enumerate(batch.items(), 1):
+        answer = answers.get(str(number))
+        if answer and (label := _label(item["lemma"], answer)):
+            reading.records.append(item | label)
+        else:
+            problem = f"{answer} is no answer for" if answer else "no answer, under"
+            reading.problems.append(f"{number}: {problem} {item['lemma']}: {item['context']}")
+    return reading
+
+
+def _label(lemma: str, answer: str) -> Record | None:
+    if answer in REASONS:
+        return {"senses": [], "reason": REASONS[answer]}
+    senses, names = dict(numbered(lemma)), list(dict.fromkeys(answer.split("/")))
+    if len(names) > 2 or not all(name in senses for name in names):
+        return None
+    return {"senses": [senses[name].key for name in names]}
