@@ -109,5 +109,6 @@ def test_a_scheduler_that_dies_gets_one_line(cluster, corpus, tmp_path):
     with worker(address), subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as build:
         assert any(line.startswith("Parsing") for line in build.stderr)
         process.kill()
-        (line,) = build.stderr.read().splitlines()
-    assert build.returncode == 1 and "the Dask scheduler was lost" in line
+        lines = build.stderr.read().splitlines()
+    assert len(lines) == 1, lines
+    assert build.returncode == 1 and "the Dask scheduler was lost" in lines[0]

@@ -125,6 +125,7 @@ def test_compressed_files_archives_and_folders(tmp_path):
         ("a.jsonl", b'{"text": "a"}\n{"text": ', r"a\.jsonl:2: broken JSON"),
         ("a.jsonl", b'{"body": "a"}', r'a\.jsonl:1: .*"text"'),
         ("a.jsonl", b"[" * 100_000, "nested deeper"),
+        ("a.md", b">" * 100_000, "nested deeper"),
         ("a.jsonl", b'{"text": "a", "words": [{"start": 0, "end": 9}]}', ":1: .*outside the text"),
         ("a.jsonl", b'{"text": "ab", "words": [{"start": 0, "end": 1, "text": "b"}]}', "holds 'a'"),
         ("a.jsonl", b'{"text": "a", "words": [{"start": 0, "end": 1, "pos": "NN"}]}', "'NN'"),

@@ -134,9 +134,9 @@ def test_two_writers_a_killed_one_and_a_serving_reader(built, tmp_path):
         assert [writer.wait(120) for writer in writers] == [0, 0]
         assert labels(out) == {"bird", "machine", "my-seal", "my-pike"} and not unlisted(out)
         with httpx.Client(base_url=url, timeout=120, trust_env=False) as client:
-            words = client.post("/api/tag", json={"text": "A crane nested near a seal."}).json()[
-                "words"
-            ]
+            words = client.post(
+                "/api/tag", json={"text": "A crane spread its wings. We saw a seal."}
+            ).json()["words"]
             assert (words[0]["sense"], words[-1]["sense"][:6]) == ("bird", "seal%1")
     finally:
         for process in started:

@@ -70,6 +70,8 @@ def build(
         "seed": seed,
     }
     settings = polyseme.BuildSettings(**{name: value for name, value in given.items() if value})  # type: ignore[arg-type]
+    for name in ("client", "batched"):  # They log a traceback for what `build` says in one line.
+        logging.getLogger(f"distributed.{name}").disabled = True
     polyseme.build(
         corpus,
         out,

@@ -20,7 +20,10 @@ MAX_NESTING = 100
 NO_TEXT = "the text is null"
 # Valid in a JSON string, but they would break a line, an encoder or a terminal.
 _ESCAPED = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
-_INSIDE_WORD = re.compile(r"(?<=[^\W\d_])(?!n['\u2019]t\b)[^\W\d_]")  # "did" of "didn't" is whole.
+_LETTER = "[A-Za-z\u00c0-\u024f]"
+_INSIDE_WORD = re.compile(
+    rf"(?<={_LETTER})(?!n['\u2019]t\b){_LETTER}"
+)  # "did" of "didn't" is whole.
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]')
 
 log = logging.getLogger(__name__)

@@ -9,6 +9,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from polyseme.document import Document
+from polyseme.errors import InputError
 from polyseme.formats.html_prose import OMITTED, Flow
 from polyseme.formats.source import Source
 from polyseme.inventory.base import Inventory
@@ -28,6 +29,8 @@ def read(source: Source, inventory: Inventory) -> Iterator[Document]:
     position = 0
     for block in _parser().parse(text[body:]):
         start, end = (line_starts[line] for line in block.map or (0, 0))
+        if block.level >= MAX_NESTING - 1:  # The parser would drop what lies deeper.
+            raise InputError(f"{source.name}: is nested deeper than the limit of {MAX_NESTING}.")
         if block.type == "html_block":
             flow.add_html(start, end)
             flow.add_gap("\n\n")
