@@ -89,6 +89,8 @@ def test_xml_is_read_in_the_encoding_that_it_declares(tmp_path, body, encoding):
             'id\ttext\n1\t"""Go,"" he said."\n2\t"Two\n\nlines"\n3\t"A\ttab"',
             ['"Go," he said.', "Two\n\nlines", "A\ttab"],
         ),
+        ('id\ttext\tnote\n1\t"Open it\n2\tIt is 9"', ['"Open it', 'It is 9"']),
+        ('id\ttext\tnote\n1\t"Two\nlines"\tx', ["Two\nlines"]),
         ("text\nOne, two\n", ["One, two"]),
     ],
 )
@@ -241,3 +243,14 @@ def test_a_null_text_does_not_stop_a_run(tmp_path, cli, caplog):
     first, second, _ = map(json.loads, output.splitlines())
     assert first == {"id": 1, "text": None, "reason": "the text is null", "year": 2020, "words": []}
     assert second["words"] and "a.jsonl:1: the text is null, in 2 record(s)" in caplog.text
+
+
+def test_what_a_file_says_of_its_encoding_outranks_the_option(tmp_path):
+    xml = "<corpus><text><sentence><wf>caf\xe9</wf></sentence></text></corpus>"
+    (tmp_path / "a.csv").write_text("Results, 2024\nid,text\n1,caf\xe9", encoding="utf-8-sig")
+    (tmp_path / "b.xml").write_text(
+        f'<?xml version="1.0" encoding="UTF-8"?>{xml}', encoding="utf-8"
+    )
+    (tmp_path / "c.xml").write_text(xml, encoding="latin-1")
+    (tmp_path / "vocab.tsv").write_text("text\tn\tm\ncaf\xe9\t1\tx", encoding="latin-1")
+    assert texts(tmp_path, encoding="latin-1") == ["caf\xe9"] * 4

@@ -26,6 +26,8 @@ def examples(path, **options):
         ("stocks", "stock"),
         ("zorbs", "zorb"),
         ("tackled", "tackle"),
+        ("charged", "charge"),
+        ("CRANES", "crane"),
     ],
 )
 def test_the_forms_of_a_word_are_one_word(tmp_path, inflected, base):
@@ -73,10 +75,17 @@ def test_stale_offsets_are_refused_with_their_line(tmp_path, word, message):
 
 @pytest.mark.parametrize(
     ("word", "lemma"),
-    [("did", "do"), ("went", "go_on"), ("Mr", "mister"), ("5", "five"), ("colour", "color")],
+    [
+        ("did", "do"),
+        ("went", "go_on"),
+        ("Mr", "mister"),
+        ("5", "five"),
+        ("colour", "color"),
+        ("more", "much"),
+    ],
 )
 def test_other_spellings_of_a_lemma_are_not_stale(tmp_path, word, lemma):
-    record = labelled("Mr Lee didn't colour 5, and went.", word, None, lemma=lemma)
+    record = labelled("Mr Lee didn't colour 5 more, and went.", word, None, lemma=lemma)
     (document,) = polyseme.read(write_records(tmp_path / "a.jsonl", [record]))
     assert document.spans[0].lemma == lemma
 
@@ -114,3 +123,19 @@ def test_folds_keep_a_glossary(tmp_path, where):
         (path, glossary) if where == "model" else ([path, EXAMPLES / "glossary.csv"], None)
     )
     assert polyseme.evaluate(data, model=model, folds=2).breakdowns["word"]["pod"].f1 == 1
+
+
+def test_a_glossary_may_define_a_plural_and_its_singular(tmp_path):
+    (tmp_path / "a.csv").write_text("word,sense,definition\ndamages,1,money awarded\ndamage,1,harm")
+    model = polyseme.train(tmp_path / "a.csv", tmp_path / "m", method="clusters")
+    assert [entry.lemma for entry in model.contents.examples.glossary] == ["damages", "damage"]
+
+
+def test_a_rerun_keeps_the_method_and_relabel_reaches_the_stored_examples(tmp_path):
+    examples(path := table(tmp_path, "A seal swam.,seal,animl"))
+    model = polyseme.train(path, tmp_path / "m")
+    assert model.contents.examples.method == "clusters"
+    later = examples(
+        table(tmp_path, "Wax seal.,seal,stamp"), model=model, relabel={"animl": "animal"}
+    )
+    assert [example.sense for example in later] == ["animal", "stamp"]

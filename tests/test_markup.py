@@ -45,6 +45,7 @@ def paragraphs(text, format):
             ["See this ."],
         ),
         ("Call <code>open(file)</code> now<pre>import dog</pre>Done", ["Call \u2026 now", "Done"]),
+        ("bank<sup>1</sup> <a>Home</a><a>About</a> <tt>a<p>b", ["bank 1 Home About \u2026", "b"]),
         ("<p>An <code>open tag</p><p>ends with its block", ["An \u2026", "ends with its block"]),
         ("a<!-- dog --> <![if cat]>b<![ cow ]> <svg><text>pig</text></svg>c <a href='", ["a b c"]),
     ],
@@ -62,6 +63,8 @@ def test_the_prose_of_html(markup, expected):
             '[a](http://x.example/bank "bank") bank ![pig](b.png) <http://cow.example>',
             ["a bank \u2026"],
         ),
+        ("---\n# Slide\n\nIt rains.\n\n---\nEnd", ["Slide", "It rains.", "End"]),
+        ("---\n\ntitle: dog\n...\nOne\n\n---\n", ["One"]),
         ("[the bank][1]\n\n[1]: http://dog.example", ["the bank"]),
         ("> 1. one\n>    two\n> - three", ["one two", "three"]),
         ("| a | b \\| c |\n|---|---|\n| a | ~~d~~ |", ["a", "b | c", "a", "d"]),
@@ -205,3 +208,12 @@ def test_inline_tags_change_no_sense(model, format, data):
     marked = " ".join(data.draw(forms).format(word) if word.isalpha() else word for word in WORDS)
     found, expected = model.tag(document(marked, format)), model.tag(" ".join(WORDS))
     assert [(w.sense, w.confidence) for w in found] == [(w.sense, w.confidence) for w in expected]
+
+
+@pytest.mark.parametrize(
+    ("markup", "warning"),
+    [("<pre>A poem</pre>", "a: has no prose"), ("If\na<b then stop", "a:2: a tag")],
+)
+def test_text_that_is_not_read_is_reported(caplog, markup, warning):
+    document(markup, "html")
+    assert warning in caplog.text

@@ -8,6 +8,7 @@ from conftest import DATA
 import polyseme
 from polyseme import InputError, formats
 from polyseme.formats import ngrams
+from polyseme.formats.keys import read_keys
 from polyseme.formats.source import Source
 from polyseme.formats.walking import sources
 
@@ -140,7 +141,7 @@ def test_conllu_output_has_sentence_ids_and_paragraphs(model):
     "content",
     [
         "the_DET cat_NOUN\t1990,30,2\nthe_DET cat\t1990,30,2\nthe cat\t1990,30,2\n",
-        "the_DET cat\t1990,30,2\nthe_DET cat_NOUN\t1990,30,2\n",
+        "the_DET cat_NOUN\t1990,30,2\n",
         "the cat\t30\nTotal\t30\n",
     ],
 )
@@ -165,3 +166,25 @@ def test_files_beside_ngram_counts_are_each_what_they_are(tmp_path, caplog):
     }
     assert kinds == {"2gm-0000": "ngrams", "vocab": "ngrams", "notes-on-3grams.txt": "text"}
     assert "and 1 more (a list of n-gram totals)" in caplog.text and "vocab_cs" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("art-n 1 a/1e-05\nart-n 2 b", {"1": {"a": 1e-5}, "2": {"b": 1}}),
+        ("bank.1 bank.n.01 bank.n.02", {"bank.1": {"bank.n.01": 1, "bank.n.02": 1}}),
+    ],
+)
+def test_a_key_file_s_layout_without_its_data(content, expected):
+    assert read_keys(Source.of_bytes("a", content.encode())) == expected
+
+
+def test_conllu_files_without_a_last_empty_line_stay_apart(tmp_path, cli):
+    for name in "ab":
+        (tmp_path / f"{name}.conllu").write_text(
+            conllu(("dog", "NOUN", "_", "_", 0, "root")).rstrip()
+        )
+    assert (
+        len(cli("tag", tmp_path, "--format", "conllu", "--method", "first-sense").split("\n\n"))
+        == 2
+    )

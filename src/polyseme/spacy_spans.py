@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 
 KEY, DETAILS = "senses", "sense_details"
 _STORED_SPAN = struct.Struct(">QQQllll")  # As `SpanGroup.to_bytes` writes one.
-_TAIL = re.compile(r"(['\u2019]s)?\W*")  # What may follow a token's last word.
+_PREPOSITION = re.compile(r"\s+(of|in|for|on|at|to|from|with)\s")
+_ENDING = re.compile(r"(['\u2019]s)?\W*")
 
 
 class _Mark(NamedTuple):
@@ -65,14 +66,16 @@ class _SelfMending(SpanGroup):
             self._place(_marks(self))
 
     def _place(self, marks: Iterable[_Mark]) -> None:
-        """A token that holds several words gets the sense of the last: in English, the head."""
+        """A token that holds several words gets that of its head: the last, or that before "of"."""
         doc, attrs, text = self.doc, self.attrs, self.doc.text
         spans: list[Span] = []
         for mark in sorted(marks):
             span = doc.char_span(
                 mark.start, mark.end, mark.label, mark.kb_id, alignment_mode="expand"
             )
-            if span is not None and _TAIL.fullmatch(text, mark.end, span.end_char):
+            if span is not None and _is_head(
+                text[span.start_char : mark.start], text[mark.end : span.end_char]
+            ):
                 span.id = mark.id
                 spans.append(span)
         self.from_bytes(SpanGroup(doc, name=self.name, attrs=attrs, spans=spans).to_bytes())
@@ -131,3 +134,9 @@ def _marks(group: SpanGroup) -> list[_Mark]:
 
 def _is_in_place(span: Span) -> bool:
     return (span[0].idx, span[-1].idx + len(span[-1])) == (span.start_char, span.end_char)
+
+
+def _is_head(before: str, after: str) -> bool:
+    return not _PREPOSITION.search(before) and bool(
+        _ENDING.fullmatch(after) or _PREPOSITION.match(after)
+    )

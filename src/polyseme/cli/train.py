@@ -11,7 +11,7 @@ def train(
     labelled: options.LabelledPaths,
     out: options.Out,
     method: Annotated[
-        str, Option(metavar="NAME", help="One that learns. By default that of --model, or neural.")
+        str, Option(metavar="NAME", help="One that learns. By default the model's own, or neural.")
     ] = "auto",
     model: options.ModelPath = None,
     input_format: options.InputFormat = None,

@@ -80,6 +80,7 @@ def read(source: Source, inventory: Inventory) -> Iterator[Document]:
 
 
 def write(tagged: Tagged, out: TextIO, style: Style) -> None:
+    missing = ""  # The end of a file's last sentence, which must be there if another follows.
     for number, (document, found) in enumerate(itertools.starmap(as_prose, tagged), 1):
         words = list(found)
         lines, starts, ends = (
@@ -95,6 +96,7 @@ def write(tagged: Tagged, out: TextIO, style: Style) -> None:
                     *([f"SenseTokens={len(rows)}"] if len(rows) > 1 else []),
                 ]
         numbers = itertools.count()
+        out.write(missing)
         for line in lines:
             if _TOKEN.match(line):
                 cells = line.rstrip().split("\t")
@@ -102,6 +104,9 @@ def write(tagged: Tagged, out: TextIO, style: Style) -> None:
                 cells[MISC] = "|".join(kept + marks.get(next(numbers), [])) or "_"
                 line = "\t".join(cells) + line[len(line.rstrip()) :]
             out.write(line)
+        missing = (
+            "" if not lines or lines[-1].isspace() else "\n" if lines[-1][-1] in "\r\n" else "\n\n"
+        )
 
 
 def _checked(rows: list[list[str]], place: str) -> list[list[str]]:

@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import io
+import logging
 import os
 import re
 import stat
@@ -19,6 +20,8 @@ from polyseme.storage.manifest import MANIFEST, STORED_NAME
 ARCHIVES = ".tar", ".tgz", ".zip"
 _LITTER = re.compile(r"\.DS_Store|\._.*|__MACOSX|Thumbs\.db|desktop\.ini|~\$.*|\.lock")
 _STAGE = re.compile(r"\.work/(\w+/[0-9a-f]{24}\.npz|[0-9a-f]{12}/[\w.]+)$")
+
+log = logging.getLogger(__name__)
 
 
 class _AsListed(io.FileIO):
@@ -113,3 +116,5 @@ def _tarred(archive: Source, file: IO[bytes]) -> Iterator[tuple[str, Callable[[]
             if member.isfile() and (content := tarred.extractfile(member)):
                 archive.check_size(member.size)
                 yield member.name, functools.partial(io.BytesIO, content.read())
+            elif not member.isdir():
+                log.warning("%s: skipped %s (a link or special).", archive.name, member.name)

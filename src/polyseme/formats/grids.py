@@ -111,16 +111,22 @@ def _tabbed(source: Source, lines: Iterator[tuple[int, str]]) -> Iterator[_Line]
         while line := ahead.pop(0) if ahead else next(lines, None):
             yield line
 
-    def next_is_whole() -> bool:
+    def next_is_row(width: int) -> bool:
         while not any(line.strip() for _, line in ahead) and (following := next(lines, None)):
             ahead.append(following)
-        return not ahead or not ahead[-1][1].strip() or ahead[-1][1].count("\t") == tabs
+        after = ahead[-1][1] if ahead else ""
+        if width == tabs:
+            return not after.strip() or after.count("\t") == tabs
+        return 0 < width == after.count("\t") < tabs and '"\t' not in after  # Both omit last cells.
 
-    tabs = None
+    tabs = -1
     for number, line in remaining():
-        tabs = line.count("\t") if tabs is None else tabs
-        is_whole = line.count("\t") == tabs and (not _OPEN_QUOTE.search(line) or next_is_whole())
-        if is_whole or not (_OPEN_QUOTE.search(line) or (line.count("\t") > tabs and '"' in line)):
+        tabs = line.count("\t") if tabs < 0 else tabs
+        width = line.count("\t")
+        is_quoted = (
+            not next_is_row(width) if _OPEN_QUOTE.search(line) else width > tabs and '"' in line
+        )
+        if not is_quoted:
             cells = line.rstrip("\r\n").split("\t")
             yield _Line(
                 number, [c[1:-1].replace('""', '"') if _QUOTED.fullmatch(c) else c for c in cells]
@@ -135,7 +141,11 @@ def _named(name: str, lines: Iterator[_Line], wanted: Sequence[str]) -> Iterator
     for line in itertools.islice(lines, HEADER_LINES):
         filled = _filled(line.cells)
         if _is_header(line.cells, wanted):
-            if len(widest.cells) >= max(len(filled), 2):
+            # A title may have commas, but then with a space after each.
+            is_title = widest.number == line.number - 1 and all(
+                c[0] == " " for c in widest.cells[1:]
+            )
+            if len(widest.cells) >= max(len(filled), 2) and not is_title:
                 raise InputError(
                     f"{name}:{widest.number}: this header has no column named "
                     f"{' or '.join(map(repr, wanted))}. Rename one. If it is a title, put an empty "

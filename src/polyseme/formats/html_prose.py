@@ -1,6 +1,7 @@
 """HTML as input. Only its prose is tagged, and the offsets are those of the file."""
 
 import html
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -21,15 +22,17 @@ _BLOCKS = frozenset(
 _CODE = frozenset("code kbd math samp tt var".split())
 _NO_PROSE = _CODE | {"iframe", "pre", "rp", "rt", "script", "style", "svg", "template", "textarea"}
 _VOID = frozenset("area base br col embed hr img input link meta param source track wbr".split())
-_SPACING = {"br": "\n", "img": " ", "input": " "}
+_SPACING = {"br": "\n", "img": " ", "input": " ", "sup": " "}
 _ENTITY_OR_TEXT = re.compile(r"&#?[0-9A-Za-z]{1,32};?|&|[^&]+")
 _LINE_BREAKS = str.maketrans("\r\n\u2029", "   ")
+
+log = logging.getLogger(__name__)
 
 
 def read(source: Source, inventory: Inventory) -> Iterator[Document]:
     flow = Flow(text := source.text())
     flow.add_html(0, len(text))
-    yield Document(text, source.name, prose=flow.prose)
+    yield flow.document(source.name)
 
 
 class Flow:
@@ -41,12 +44,29 @@ class Flow:
         self._open: list[str] = []
         self._counts: Counter[str] = Counter()
         self._hiding = 0
+        self._after_link = False
+        self._unfinished: int | None = None
+
+    def document(self, name: str) -> Document:
+        if self._unfinished is not None:
+            line = self._text.count("\n", 0, self._unfinished) + 1
+            log.warning(
+                "%s:%d: a tag or comment never ends, and what follows is not read.", name, line
+            )
+        elif self._text.strip() and not self.prose.text.strip():
+            log.warning(
+                "%s: has no prose, only markup or code. `--input-format text` reads all.", name
+            )
+        return Document(self._text, name, prose=self.prose)
 
     def add_html(self, start: int, end: int) -> None:
         # With no ampersand in its way, the parser hands each stretch of text over as it stands.
-        _Parser(self, start, self._text[start:end].replace("&", "_"))
+        rest = _Parser(self, start, self._text[start:end].replace("&", "_")).rawdata
+        if rest.startswith("<") and len(rest.split()) > 1 and not self._hiding:
+            self._unfinished = end - len(rest)
 
     def add_text(self, text: str, start: int, end: int) -> None:
+        self._after_link &= not text
         if not self._hiding:
             self.prose.add(text.translate(_LINE_BREAKS), start, end)
 
@@ -63,6 +83,11 @@ class Flow:
             self.prose.add_gap(text)
 
     def start(self, tag: str) -> None:
+        if tag in _BLOCKS and not self._counts["pre"]:  # Code in a line cannot outlast it.
+            for code in [code for code in _CODE if self._counts[code]]:
+                self.end(code)
+        if tag == "a" and self._after_link:  # As in a menu, whose style sets its links apart.
+            self.add_gap(" ")
         self.add_gap(
             "\n\n" if tag in _BLOCKS else OMITTED if tag in _CODE else _SPACING.get(tag, "")
         )
@@ -73,6 +98,7 @@ class Flow:
 
     def end(self, tag: str) -> None:
         """An end tag also closes what was left open inside its element."""
+        self._after_link |= tag == "a"
         while self._counts[tag]:
             inner = self._open.pop()
             self._counts[inner] -= 1

@@ -143,6 +143,7 @@ def plain(value: Any) -> Any:
         names = "lemma", "pos", "synset", "supersense", "definition", "synonyms", "examples"
         links = {
             "hypernyms": [s.key for s in value.hypernyms],
+            "ili": value.ili,
             "nltk_name": value.nltk_name,
             "wn_id": value.wn_id,
         }

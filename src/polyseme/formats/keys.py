@@ -10,17 +10,23 @@ from polyseme.formats.source import DECOMPRESSORS, Source
 
 Keys: TypeAlias = dict[str, dict[str, float]]  # By id, each sense's weight.
 _GOLD = ".gold.key.txt"
-_WEIGHTED = re.compile(r"(.+)/(\d+\.?\d*|\.\d+)")
+_WEIGHTED = re.compile(r"(.+)/((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)")
 
 
 def read_keys(source: Source, ids: Container[str | None] = ()) -> Keys:
-    """A line is Senseval's if its second field is among the data's `ids`, or extends its first."""
+    """A line is Senseval's if its second field is among the data's `ids`.
+
+    With no data, it is so if lines share their first field, and each has its own second one.
+    """
+    lines = [
+        (number, f) for number, line in source.lines() if (f := line.partition("!!")[0].split())
+    ]
+    pairs = {tuple(fields[:2]) for _, fields in lines if len(fields) > 2}
+    has_items = not ids and len(pairs) == len(lines) > len({first for first, _ in pairs})
     keys: Keys = {}
-    for number, line in source.lines():
-        fields = line.partition("!!")[0].split()
-        if len(fields) > 2 and fields[0] not in ids:
-            extends = fields[1].startswith(fields[0].partition(".")[0] + ".")
-            fields = fields[1:] if fields[1] in ids or (extends and not ids) else fields
+    for number, fields in lines:
+        if has_items or (len(fields) > 2 and fields[0] not in ids and fields[1] in ids):
+            fields = fields[1:]
         if len(fields) == 1:
             raise InputError(
                 f"{source.name}:{number}: {fields[0]!r} has no sense. Write `ID SENSE`, or leave "
@@ -52,7 +58,10 @@ def write(tagged: Tagged, out: TextIO, style: Style) -> None:
     for number, (document, words) in enumerate(tagged, 1):
         for word in words:
             if word.sense:
-                name = word.id or f"{document.id or number}.{word.start}-{word.end}"
+                name = (
+                    word.id
+                    or f"{number if document.id is None else document.id}.{word.start}-{word.end}"
+                )
                 out.write(
                     " ".join("_".join(cell.split()) for cell in (name, word.sense.key)) + "\n"
                 )

@@ -4,6 +4,7 @@ import functools
 import re
 from collections.abc import Callable, Iterator, Sequence
 
+import yaml
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
@@ -15,16 +16,14 @@ from polyseme.formats.source import Source
 from polyseme.inventory.base import Inventory
 
 MAX_NESTING = 100
-_FRONT_MATTER = re.compile(
-    r"(?s)(---|\+\+\+)[ \t]*\r?\n(?=[\w\"#-]+ *[:= ]).*?\n\1[ \t]*(?=\r?\n|\Z)"
-)
+_FRONT_MATTER = re.compile(r"(?s)(---|\+\+\+)[ \t]*\r?\n(.*?)\n(?:\1|\.\.\.)[ \t]*(?=\r?\n|\Z)")
 _LINE_END = re.compile(r"\r\n?|\n")
 _RUN = re.compile(r"[^\s|]+|\|")  # A table's cell loses the backslash before a bar.
 
 
 def read(source: Source, inventory: Inventory) -> Iterator[Document]:
     flow = Flow(text := source.text())
-    body = front_matter.end() if (front_matter := _FRONT_MATTER.match(text)) else 0
+    body = _after_front_matter(text)
     line_starts = [body, *(end.end() for end in _LINE_END.finditer(text, body)), len(text)]
     position = 0
     for block in _parser().parse(text[body:]):
@@ -40,7 +39,20 @@ def read(source: Source, inventory: Inventory) -> Iterator[Document]:
             flow.start("p")
             _add_inline(flow, block.children or (), places)
             flow.end("p")
-    yield Document(text, source.name, prose=flow.prose)
+    yield flow.document(source.name)
+
+
+def _after_front_matter(text: str) -> int:
+    """Between two rules there may just as well be a slide, so YAML must be a mapping to count."""
+    if not (block := _FRONT_MATTER.match(text)):
+        return 0
+    try:
+        is_settings = block[1] == "+++" or isinstance(
+            yaml.compose(block[2], yaml.SafeLoader), yaml.MappingNode
+        )
+    except (yaml.YAMLError, RecursionError):
+        return 0
+    return block.end() if is_settings else 0
 
 
 def _places(content: str, text: str, position: int) -> dict[int, int]:

@@ -20,7 +20,7 @@ from polyseme.formats.source import Source
 LOOKAHEAD = 50_000  # N-grams, in which a file shows whether it has any without tags.
 _FILE_NAME = re.compile(r"[1-5]gm-\d+|vocab|googlebooks-.*|[1-5]-\d{5}-of-\d{5}|.*\dgrams?(\b|_).*")
 _TOTALS = re.compile(r"(.*-)?total_?counts(-.*)?|total")
-_COUNTED_LINE = re.compile(r'(?im)^(?:[^\t\n]+\t\d[\d,\t]*\r?$|"?ngram"?,)')
+_COUNTED_LINE = re.compile(r"[^\t]+\t\d[\d,.\s]*$")
 _UNIVERSAL = "NOUN|VERB|ADJ|ADV|PRON|DET|ADP|NUM|CONJ|PRT|X|\\."
 _PENN = r"CC|CD|DT|EX|FW|IN|JJ[RS]?|MD|NNP?S?|PDT|POS|PRP\$?|RB[RS]?|RP|TO|UH|VB[DGNPZ]?|WDT|WP|WRB"
 _GOOGLE_TAG = re.compile(rf"(?<=.)_(?:{_UNIVERSAL})$")
@@ -32,15 +32,19 @@ _YEAR = re.compile(r"1[4-9]\d\d|20\d\d")
 
 def kind_of(file_name: str, head: str) -> str | None:
     """Tell counts, and the files that are published beside them, from prose of a like name."""
-    stem, is_counted = file_name.partition(".")[0], _COUNTED_LINE.search(head)
+    stem, lines = (
+        file_name.partition(".")[0],
+        [line for line in head.split("\n") if line.strip()][:20],
+    )
+    is_counted = 2 * sum(bool(_COUNTED_LINE.match(line)) for line in lines) >= len(lines) > 0
+    is_counted = is_counted or bool(re.match(r'(?i)"?ngram"?,', head))
     if _TOTALS.fullmatch(stem) and re.fullmatch(r"[\d,\s]+", head):
         return "a list of n-gram totals"
     if stem == "vocab_cs" and is_counted:
         return "a sorted copy of Web 1T's vocab"
     if re.fullmatch(r"[1-5]gm\.idx", file_name):
         return "an index of Web 1T"
-    is_prose = not is_counted and not re.search(r"\t\d", head)
-    return "ngrams" if _FILE_NAME.fullmatch(stem) and not is_prose else None
+    return "ngrams" if _FILE_NAME.fullmatch(stem) and is_counted else None
 
 
 def read(source: Source) -> Iterator[tuple[list[str], int]]:
@@ -66,12 +70,10 @@ def read(source: Source) -> Iterator[tuple[list[str], int]]:
     found = _summed(counted())
     first = list(itertools.islice(found, LOOKAHEAD))
     # Google lists an n-gram again with tags on some or all of its words. One copy is wanted.
-    share = min(
-        (_tagged_share(words) for words, _ in first if words[0] not in _BOUNDARIES or words[1:]),
-        default=0,
-    )
+    # That is the plain one, which may lie in another file, unless these have nothing but full tags.
+    is_all_tagged = all(_tagged_share(w) == 1 for w, _ in first if not _BOUNDARIES.issuperset(w))
     for words, count in itertools.chain(first, found):
-        if _tagged_share(words) == (1 if share else 0):
+        if _tagged_share(words) == (1 if is_all_tagged else 0):
             yield ["." if word in _BOUNDARIES else _TAG.sub("", word) for word in words], count
 
 

@@ -50,6 +50,8 @@ def format_of(source: Source) -> str | None:
         return foreign
     if counts := ngrams.kind_of(PurePath(source.plain_name).name, text):
         return counts
+    if kinds in ([], ["text"]) and not source.is_pipe and text[:14].lower() == "<!doctype html":
+        return "html"
     named_as_xml = source.suffix in INPUTS["unified"].suffixes
     if named_as_xml or (text.startswith("<") and kinds in ([], ["text"]) and not source.is_pipe):
         elements = re.findall(r"<([A-Za-z][\w:.-]*)", _COMMENT.sub("", text))
@@ -57,7 +59,7 @@ def format_of(source: Source) -> str | None:
         for kind, entry in INPUTS.items():
             if entry.opening and re.match(entry.opening, opening):
                 return kind
-        if named_as_xml or text.startswith("<?xml"):
+        if named_as_xml or text.startswith(("<?xml", "<TEI")):
             return f"XML with the root <{elements[0]}>" if elements else "XML with no element"
     return next(iter(kinds), None)
 

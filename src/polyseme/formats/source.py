@@ -72,10 +72,14 @@ class Source:
     def suffix(self) -> str:
         return PurePath(self.plain_name).suffix.lower()
 
-    def as_declared(self) -> Self:
-        """Take the encoding that XML declares, unless the user has named one."""
+    @property
+    def declared_encoding(self) -> str | None:
         declared = _DECLARATION.match(self.head_text().lstrip("\xef\xbb\xbf\xff\xfe"))
-        return dataclasses.replace(self, encoding=self.encoding or (declared and declared[1]))
+        return declared[1] if declared else None
+
+    def as_declared(self) -> Self:
+        """Take the encoding that XML declares, if it does."""
+        return dataclasses.replace(self, encoding=self.declared_encoding or self.encoding)
 
     @contextmanager
     def binary(self) -> Iterator[IO[bytes]]:
@@ -123,6 +127,7 @@ class Source:
     @contextmanager
     def _decoded(self) -> Iterator[IO[str]]:
         is_utf8 = codecs.lookup(self.encoding or "utf-8").name == "utf-8"
+        is_utf8 = is_utf8 or self.head().startswith(codecs.BOM_UTF8)  # Whatever the others are.
         with self.binary() as file:
             encoding = "utf-8-sig" if is_utf8 else self.encoding
             reader = io.TextIOWrapper(file, encoding, "surrogateescape", newline="")

@@ -13,6 +13,7 @@ from polyseme.inventory.morphology import fold
 from polyseme.inventory.sense import PARTS_OF_SPEECH
 from polyseme.text.occurrences import occurrences
 
+LONGEST_ACRONYM = 4
 ROWS = {"csv": csv_rows, "xlsx": xlsx_rows}
 
 log = logging.getLogger(__name__)
@@ -81,10 +82,12 @@ def locate(text: str, word: str, start: str, place: str, inventory: Inventory) -
 def _lemma(word: str, pos: str | None, inventory: Inventory) -> str:
     """People copy the word from its sentence, as "cranes". A name such as "iOS" is no plural."""
     form, parts = fold(word), [pos] if pos in PARTS_OF_SPEECH else ["NOUN", "VERB"]
-    senses = [sense for part in PARTS_OF_SPEECH for sense in inventory.senses(form, part)]
+    listed = parts if pos in PARTS_OF_SPEECH else PARTS_OF_SPEECH
+    senses = [sense for part in listed for sense in inventory.senses(form, part or "")]
     # In lower case, "banks" is not Sir Joseph Banks.
     is_own_word = any(word[:1].isupper() or not inventory.is_name(sense) for sense in senses)
-    if is_own_word or not word[1:].islower():
+    is_shouted = word.isupper() and len(word) > LONGEST_ACRONYM
+    if is_own_word or not (word[1:].islower() or is_shouted):
         return word
     bases = (base for part in parts for base in inventory.morphology.lemmas(form, part or "", True))
     return next(bases, word)

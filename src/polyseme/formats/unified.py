@@ -17,11 +17,11 @@ _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 def read(source: Source, inventory: Inventory) -> Iterator[Document]:
     gold = read_keys(keys) if (keys := gold_beside(source)) else {}
+    if source.encoding and not source.declared_encoding:
+        source = Source.of_bytes(source.plain_name, source.text().encode())
     with source.binary() as file:
         try:
-            texts = etree.iterparse(
-                file, tag="text", resolve_entities="internal", encoding=source.encoding
-            )
+            texts = etree.iterparse(file, tag="text", resolve_entities="internal")
             for _, text in texts:
                 for element in text, *text.iterancestors():
                     require_english(element.get("lang") or element.get(_XML_LANG), source.name)

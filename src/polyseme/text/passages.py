@@ -14,17 +14,20 @@ _CUTS = (re.compile(r"(?s).*[.!?][\"')\u201d\u2019]*\s"), re.compile(r"(?s).*\s"
 
 # spaCy's tokeniser is quadratic in the length of a run without spaces.
 _CHUNK = re.compile(r"[^\s\x00-\x1f\x7f\u200b\ud800-\udfff]{1,100}")
-# Soft hyphens, zero-width marks and a terminal's colour codes.
-_INVISIBLE = re.compile("[\u00ad\u200c-\u200f\u2060\ufeff]|\x1b\\[[0-9;]*m")
+# Soft hyphens and zero-width marks.
+_INVISIBLE = re.compile("[\u00ad\u200c-\u200f\u2060\ufeff]")
 _PLAIN = str.maketrans("\u2018\u2019\u02bc\u201c\u201d\u2010\u2011", "'''\"\"--")
 _TAG = re.compile(
     r"""</?[A-Za-z][\w:-]*+(?:\s++[\w:-]++=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]++))*+\s*+/?>"""
 )
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 
 
 def without_tags(text: str) -> str:
-    """Blank the stray HTML tags of plain text, which would stick to the words beside them."""
-    return _TAG.sub(lambda tag: " " * len(tag[0]), text)
+    """Blank stray HTML tags and a terminal's colour codes, which would stick to words."""
+    for pattern in _TAG, _COLOUR_CODE:
+        text = pattern.sub(lambda tag: " " * len(tag[0]), text)
+    return text
 
 
 def passages(text: str) -> Iterator[tuple[int, int]]:

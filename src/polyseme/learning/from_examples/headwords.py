@@ -33,8 +33,9 @@ def bases_among(words: Iterable[str], inventory: Inventory) -> dict[str, str]:
     present, bases = set(words), {}
     for word in present:
         forms = [*inventory.morphology.lemmas(word, "NOUN", True)]
+        if not any(inventory.has(word, pos) for pos in ("NOUN", "VERB")):  # Unlike "building".
+            forms += inventory.morphology.lemmas(word, "VERB", True)
         if not any(inventory.has(word, pos) for pos in PARTS_OF_SPEECH):
-            forms += [*inventory.morphology.lemmas(word, "VERB", True)]
             forms += [*stems(word, "NOUN"), *stems(word, "VERB")]
         if base := next((form for form in forms if form != word and form in present), None):
             bases[word] = base
@@ -47,6 +48,11 @@ def merged(
     """File the forms of one word together. A key of the inventory's keeps its own lemma."""
     entries: list[Example | Definition] = [*labelled, *glossary]
     bases = bases_among((entry.lemma for entry in entries), inventory)
+    labels = {(entry.lemma, entry.sense) for entry in glossary}
+    for entry in glossary:  # A glossary may well define both "damages" and "damage".
+        is_listed = any(inventory.has(entry.lemma, pos) for pos in PARTS_OF_SPEECH)
+        if is_listed or (bases.get(entry.lemma), entry.sense) in labels:
+            bases.pop(entry.lemma, None)
 
     def lemma(entry: Example | Definition) -> str:
         return entry.lemma if inventory.sense(entry.sense) else bases.get(entry.lemma, entry.lemma)

@@ -2,8 +2,9 @@
 
 import contextlib
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
@@ -12,13 +13,15 @@ from polyseme.formats.walking import Paths
 from polyseme.learning.from_examples.headwords import merged
 from polyseme.learning.from_examples.labels import LabelReader, examples_of
 from polyseme.learning.safeguards import of_other_corpora
-from polyseme.methods import METHODS, method_class, methods_for
+from polyseme.methods import DEFAULT, METHODS, method_class, methods_for
 from polyseme.model import Model, load
 from polyseme.parts.contents import Contents
-from polyseme.parts.examples import FILE, VECTORS_FILE, Examples
+from polyseme.parts.examples import FILE, VECTORS_FILE, Definition, Example, Examples
 from polyseme.storage import arrays
 from polyseme.storage.part import Part
 from polyseme.storage.updating import Parts, check_destination, update
+
+Entry = TypeVar("Entry", Example, Definition)
 
 
 def train(
@@ -45,7 +48,8 @@ def train(
     if method != "auto" and not method_class(method).learns:
         learners = " or ".join(name for name in METHODS if method_class(name).learns)
         raise InputError(f"{method!r} does not learn from labels. Use {learners}.")
-    documents, glossary = LabelReader(inventory, format, encoding, relabel or {}).read(labelled)
+    reader = LabelReader(inventory, format, encoding, relabel or {})
+    documents, glossary = reader.read(labelled)
     fresh = examples_of(documents, inventory)
     if not fresh and not glossary:
         raise InputError("none of the labels can be learned from. The warnings above say why.")
@@ -54,8 +58,10 @@ def train(
         inherited = dict(contents.shelf.own)
         if model.path == out.resolve():  # It may have been trained again since it was opened.
             inherited |= held
-        before = Examples.load(inherited.get("examples"))
-        chosen = before.method if method == "auto" else method
+        before = _relabelled(Examples.load(inherited.get("examples")), reader)
+        earlier = inherited.get("examples") or (None if replace else held.get("examples"))
+        usual = earlier.facts["method"] if earlier else DEFAULT
+        chosen = usual if method == "auto" else method
         if replace and model.path == out.resolve():
             before = Examples([], [])
         # A new label for a span, or a new definition of a sense, corrects the old one.
@@ -83,6 +89,16 @@ def train(
         trained(check_destination(out))
     update(out, trained)
     return load(out)
+
+
+def _relabelled(examples: Examples, reader: LabelReader) -> Examples:
+    def renamed(entries: Sequence[Entry]) -> list[Entry]:
+        return [
+            e._replace(sense=reader.label(e.sense, e.lemma)) if e.sense in reader.relabel else e
+            for e in entries
+        ]
+
+    return Examples(renamed(examples.labelled), renamed(examples.glossary), examples.method)
 
 
 def _displaced(held: Parts, inherited: Parts) -> list[str]:
