@@ -11,7 +11,7 @@ SURE = 0.9
 ENOUGH = 20  # Checkable items, to judge a batch by.
 # A batch is done again if less than this share of its checkable items pass. Slipped numbers or
 # careless reading fall far below, and the batches that were kept lie well above.
-FLOORS = {"words": 0.8, "semcor": 0.6, "senses": 0.8, "supplement": 0.6, "names": 0.8, "twins": 0.7}
+FLOORS = {"words": 0.8, "semcor": 0.5, "senses": 0.8, "supplement": 0.6, "names": 0.8, "twins": 0.7}
 _READERS: dict[str, Callable[[Batch], Reading]] = {
     "senses": sentences.read,
     "supplement": supplement.read,

@@ -3,16 +3,15 @@
 import math
 import random
 import re
-import zlib
 from pathlib import Path
 from typing import NamedTuple
 
 import polyseme
 from labelling.work import Record
+from polyseme.learning.neural_network.lessons import text_check
 
 WORD = re.compile(r"[A-Za-z]+(?:[-'][A-Za-z]+)*")
 SHOWN = 140  # Characters on each side of a target, at most.
-CHECKED = 30
 _SENTENCE = re.compile(
     r"\S.*?(?:(?<![A-Z])(?<![A-Z][a-z])(?<!Mrs)[.!?][\"'\u201d)]*(?= +\W?[A-Z])|$)", re.M
 )
@@ -39,18 +38,13 @@ class Sentence(NamedTuple):
         if len(right) == SHOWN:
             right = right.rpartition(" ")[0] + "\u2026"
         target = f"[{text[start:end]}]"
-        item = {"id": self.id, "start": start, "end": end, "check": check(text, start, end)}
+        item = {"id": self.id, "start": start, "end": end, "check": text_check(text, start, end)}
         item["text"] = text[start:end]
         if particle:
             target += f"{text[end : particle[0]]}[{text[slice(*particle)]}]"
             item["particle"] = list(particle)
         left, right = (side.replace("[", "(").replace("]", ")") for side in (left, right))
         return item | {"context": " ".join((left + target + right).split())}
-
-
-def check(text: str, start: int, end: int) -> str:
-    """Return the CRC-32 of a span and the characters around it, by which a text is known."""
-    return f"{zlib.crc32(text[max(start - CHECKED, 0) : end + CHECKED].encode()):08x}"
 
 
 def shuffled_sentences(corpus: Path, seed: int) -> list[Sentence]:

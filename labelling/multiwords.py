@@ -8,15 +8,11 @@ from typing import NamedTuple
 from labelling.corpus import WORD, Sentence
 from labelling.words import WORDNET, bases, numbered
 from labelling.work import Record
+from polyseme.targets.outcomes import LONGEST_GAP, may_be_particle
 
 # For each kind: how many of its commonest multiwords are taken, and how many uses of each.
 QUOTAS = {"VERB": (1300, 6), "separated": (550, 5), "ADV": (600, 5), "NOUN": (1800, 3)}
 LONGEST = 4
-LONGEST_GAP = 3  # Words between a verb and its particle.
-_PARTICLES = {"up", "down", "out", "off", "away", "back", "apart", "aside", "together"}
-# These are mostly prepositions, so they count only where no object follows.
-_ALSO_PREPOSITIONS = {"in", "on", "over", "around", "through", "along", "about", "across", "by"}
-_NO_OBJECT = re.compile(r"[.,;:!?]| (and|but|to|with|for|at|in|on|as|when|from|before)\b")
 
 
 class Run(NamedTuple):
@@ -90,10 +86,9 @@ class _Index:
     ) -> Iterator[Run]:
         for last in rest:
             lemma = f"{head}_{last[0]}"
-            is_stranded = last[0] in _ALSO_PREPOSITIONS and _NO_OBJECT.match(
-                last.string, last.end()
-            )
-            if self._kinds.get(lemma) == "VERB" and (last[0] in _PARTICLES or is_stranded):
+            if self._kinds.get(lemma) == "VERB" and may_be_particle(
+                last[0], last.string, last.end()
+            ):
                 yield Run("separated", lemma, word.span(), last.span())
 
 

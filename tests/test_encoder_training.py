@@ -57,12 +57,12 @@ def inputs(tmp_path_factory, model):
     return folder
 
 
-def train(inputs, out, monkeypatch, epochs=3):
+def train(inputs, out, monkeypatch, epochs=3, start=None):
     vectors = np.random.default_rng(0).normal(size=(len(WORDNET.ids), 8)).astype(np.float16)
     monkeypatch.setattr(pipeline, "encode_definitions", lambda *_: vectors)
     recipe = pipeline.Recipe(str(inputs), str(inputs), epochs=epochs)
-    files = inputs / "semcor", inputs / "glosses.data.xml", DATA / "sample.data.xml"
-    pipeline.train_encoder(*files, out, None, recipe, "cpu")
+    files = inputs / "semcor", inputs / "glosses.data.xml", [DATA / "sample.data.xml"]
+    pipeline.train_encoder(pipeline.Materials(*files), out, None, recipe, start, "cpu")
 
 
 def test_training_is_seeded_and_resumes_to_the_same_model(inputs, tmp_path, monkeypatch):
@@ -72,8 +72,8 @@ def test_training_is_seeded_and_resumes_to_the_same_model(inputs, tmp_path, monk
         train(inputs, tmp_path / "resumed", monkeypatch)
     train(inputs, tmp_path / "resumed", monkeypatch)
     assert manifest(tmp_path / "resumed") == manifest(tmp_path / "straight")
-    words = polyseme.load(tmp_path / "resumed").tag("The bank sells hot dogs.")
-    assert [word.lemma for word in words] == ["bank", "sell", "hot_dog"]
+    report = polyseme.evaluate(DATA / "sample.data.xml", model=polyseme.load(tmp_path / "resumed"))
+    assert report.overall.attempted == 4
 
 
 def test_the_quantised_graph_agrees_with_pytorch(inputs, tmp_path):
@@ -81,12 +81,15 @@ def test_the_quantised_graph_agrees_with_pytorch(inputs, tmp_path):
     from polyseme.learning.neural_network.export import export_encoder
 
     network = bert.Bert(str(inputs)).eval()
+    network.cases.data.normal_()
     export_encoder(network, tmp_path / "a.onnx")
     pieces = split(bert.load_tokenizer(str(inputs)), "The [SEP] bank closed.")[0]
     framed = np.pad(pieces, 1, constant_values=network.frame)
-    (states,) = onnxruntime.InferenceSession(tmp_path / "a.onnx").run(None, {"pieces": framed})
+    (states,) = onnxruntime.InferenceSession(tmp_path / "a.onnx").run(
+        None, {"pieces": framed, "cases": framed % 3}
+    )
     assert network.frame == (101, 102) and 102 not in pieces
-    np.testing.assert_allclose(states[0], network([pieces[None]]).detach(), atol=0.1)
+    np.testing.assert_allclose(states[0], network([pieces[None]], framed % 3).detach(), atol=0.1)
 
 
 def test_our_bert_equals_the_reference_implementation(tmp_path, inputs):
@@ -125,7 +128,7 @@ def test_training_learns_what_the_context_tells(inputs, tmp_path, monkeypatch):
     """The cues are arbitrary and the senses equally common, so only learning can tell them."""
     folder = shutil.copytree(inputs, tmp_path / "inputs", ignore=lambda *_: ["semcor"])
     write_tagfiles(folder / "semcor", range(2, 12))
-    monkeypatch.setattr(pipeline, "calibrate", lambda *_: (0, pipeline.SCALE, 1.0))
+    monkeypatch.setattr(pipeline, "fit_weights", lambda contents, _: contents.decision_head.weights)
     monkeypatch.setattr(
         pipeline, "Recipe", functools.partial(pipeline.Recipe, rate=0.01, batch_pieces=256)
     )

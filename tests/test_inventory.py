@@ -67,4 +67,4 @@ def test_a_word_pickles_small_and_turns_into_plain_values(model):
 
 def test_interlingual_ids():
     keys = "able%3:00:00::", "entity%1:03:00::", "breathe%2:29:00::", "a_cappella%4:02:00::"
-    assert list(map(ili, keys)) == [1, 35545, 21778, 18157]
+    assert [WORDNET.sense(key).ili for key in keys] == ["i1", "i35545", "i21778", "i18157"]

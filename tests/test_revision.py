@@ -6,7 +6,7 @@ import pytest
 from polyseme import Document
 from polyseme.syntax.roles import ADJ, ADV, CONTINUES, NAME, NONE, NOUN, ROLES, VERB
 from polyseme.targets.blocks import blocks
-from polyseme.targets.from_encoder import EncoderTargets
+from polyseme.targets.revised import RevisedTargets
 
 SURE, UNSURE = 9.0, 1.0
 
@@ -21,7 +21,7 @@ def targets(model, text, beliefs):
         roles[row] -= margin
         roles[row, role] = 0
     return " ".join(
-        f"{t.lemma}/{t.pos}" for t in EncoderTargets(model.contents.overlay).revise(block, roles)
+        f"{t.lemma}/{t.pos}" for t in RevisedTargets(model.contents.overlay).revise(block, roles)
     )
 
 

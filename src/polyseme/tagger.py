@@ -16,6 +16,8 @@ from polyseme.targets.blocks import Block, blocks
 from polyseme.targets.from_encoder import EncoderTargets
 from polyseme.targets.from_parse import ParseTargets
 from polyseme.targets.given import GivenTargets
+from polyseme.targets.given_to_encoder import GivenToEncoder
+from polyseme.targets.revised import RevisedTargets
 from polyseme.targets.target import Target, TargetFinder
 from polyseme.threads import no_fork, thread_count
 
@@ -78,11 +80,12 @@ class Tagger:
     def _finder(self, block: Block) -> TargetFinder:
         learns = any(method.learns for method in self.methods)
         overlay = self.contents.overlay if learns else Overlay(self.contents.inventory)
+        uses_encoder = any(method.uses_encoder for method in self.methods)
+        if uses_encoder and self.contents.decides_jointly:
+            return EncoderTargets(overlay) if block.spans is None else GivenToEncoder(overlay)
         if block.spans is not None:
             return GivenTargets(overlay)
-        if any(method.uses_encoder for method in self.methods):
-            return EncoderTargets(overlay)
-        return ParseTargets(overlay)
+        return RevisedTargets(overlay) if uses_encoder else ParseTargets(overlay)
 
     @no_fork()
     def _tag(self, document: Document, block: Block) -> _Tagged:
@@ -107,7 +110,9 @@ class Tagger:
                 reason = (
                     f"WordNet has no sense of {target.lemma!r} as {target.pos or 'it is used here'}"
                 )
-            return Word(*place, target.lemma, target.pos, reason=reason, id=target.id)
+            return Word(
+                *place, target.lemma, target.pos, reason=target.reason or reason, id=target.id
+            )
 
         method, scores = answer
         senses, shares = target.senses, scores.shares.tolist()

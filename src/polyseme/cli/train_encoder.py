@@ -12,14 +12,26 @@ NAME = "train-encoder"
 def train_encoder(
     semcor: Annotated[Path, Option(help="SemCor 3.0: its archive or its folder.")],
     glosses: Annotated[Path, Option(help="The Princeton gloss corpus as unified XML.")],
-    dev: Annotated[Path, Option(help="Labelled data to calibrate on, such as SemEval-2007.")],
+    dev: Annotated[list[Path], Option(help="Labelled data to calibrate on. Repeatable.")],
     out: options.Out,
     work: Annotated[
         Path | None, Option(metavar="DIR", help="For checkpoints. By default OUT.work.")
     ] = None,
+    data: Annotated[Path | None, Option(metavar="DIR", help="The model-labelled data.")] = None,
+    corpus: Annotated[Path | None, Option(help="The text that its labels point into.")] = None,
+    examples: Annotated[
+        list[Path] | None, Option(help="More labelled sentences. Repeatable.")
+    ] = None,
+    foreign: Annotated[
+        Path | None, Option(help="Text in other languages, a sentence a line.")
+    ] = None,
+    start: Annotated[
+        Path | None, Option(metavar="DIR", help="Go on from this model's encoder.")
+    ] = None,
     base: Annotated[str | None, Option(help="The pretrained BERT to start from.")] = None,
     definition_encoder: Annotated[str | None, Option(help="The BERT for definitions.")] = None,
-    epochs: Annotated[int | None, Option(min=1)] = None,
+    epochs: Annotated[float | None, Option(min=0.001)] = None,
+    rate: Annotated[float | None, Option(min=0, help="The top layer's learning rate.")] = None,
     seed: Annotated[int, Option(min=0)] = 0,
     device: Annotated[str | None, Option(help="cpu or cuda. By default a GPU if any.")] = None,
 ) -> None:
@@ -34,6 +46,15 @@ def train_encoder(
             f"{NAME} needs PyTorch. Install Polyseme's `train` extra."
         ) from error
 
-    given = {"base": base, "definition_encoder": definition_encoder, "epochs": epochs, "seed": seed}
+    given = {
+        "base": base,
+        "definition_encoder": definition_encoder,
+        "epochs": epochs,
+        "rate": rate,
+        "seed": seed,
+    }
     recipe = pipeline.Recipe(**{name: value for name, value in given.items() if value})  # type: ignore[arg-type]
-    pipeline.train_encoder(semcor, glosses, dev, out, work, recipe, device)
+    materials = pipeline.Materials(semcor, glosses, dev, data, corpus, examples or (), foreign)
+    pipeline.train_encoder(
+        materials, out, work, recipe, polyseme.load(start) if start else None, device
+    )

@@ -98,6 +98,9 @@ class Inventory:
     def hypernyms(self, row: int) -> tuple[Sense, ...]:
         return tuple(map(self.first_member, self.links("parents")[[row]].indices))
 
+    def ili(self, row: int) -> str | None:
+        return f"i{self.ilis[row]}" if self.ilis[row] else None
+
     def nltk_name(self, row: int) -> str | None:
         return None
 

@@ -45,6 +45,15 @@ class Morphology:
             self.exceptions.setdefault((form, pos), []).extend(lemmas)
         self.lemmas = functools.lru_cache(maxsize=200_000)(self._lemmas)
 
+    def every_lemma(self, form: str, pos: str) -> list[str]:
+        """Return all the listed lemmas that a form allows, for a caller who will weigh them."""
+        found = [form, *self.exceptions.get((form, pos), ()), *stems(form, pos)]
+        if pos == "VERB":
+            found.append(CONTRACTIONS.get(form, form))
+        if pos == "NOUN" and form.endswith("ful"):  # As in morphy: "spoonsful".
+            found += [f"{stem}ful" for stem in stems(form.removesuffix("ful"), pos)]
+        return [lemma for lemma in dict.fromkeys(found) if self._has(lemma, pos)]
+
     def inflects(self, form: str, lemma: str) -> bool:
         """Tell whether a folded form is a lemma's, in a part of speech that the lemma has."""
         listed = [pos for pos in PARTS_OF_SPEECH if self._has(lemma, pos)] or ["NOUN", "VERB"]

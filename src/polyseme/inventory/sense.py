@@ -12,6 +12,7 @@ class Lister(Protocol):
     def members(self, row: int) -> list[str]: ...
     def examples(self, row: int) -> tuple[str, ...]: ...
     def hypernyms(self, row: int) -> tuple["Sense", ...]: ...
+    def ili(self, row: int) -> str | None: ...
     def nltk_name(self, row: int) -> str | None: ...
     def wn_id(self, row: int) -> str | None: ...
 
@@ -50,6 +51,11 @@ class Sense:
     def hypernyms(self) -> tuple["Sense", ...]:
         """The meanings directly above this one, each as the sense of its synset's first word."""
         return self._lister.hypernyms(self.row) if self._lister else ()
+
+    @property
+    def ili(self) -> str | None:
+        """The synset's id in the interlingual index, as in `i35545`, which other wordnets share."""
+        return self._lister.ili(self.row) if self._lister else None
 
     @property
     def nltk_name(self) -> str | None:

@@ -25,7 +25,7 @@ class Term(NamedTuple):
 
 
 class Scores(NamedTuple):
-    """A share for each candidate; they sum to 1. `terms` is only called for an explanation."""
+    """A share for each candidate, of 1 in all or less. `terms` is called for an explanation."""
 
     shares: Array
     terms: Callable[[], Iterable[Term]] = tuple

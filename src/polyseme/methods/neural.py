@@ -7,14 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from polyseme.inventory.overlay import are_own
-from polyseme.methods.base import Method, Scores
+from polyseme.inventory.sense import Sense
+from polyseme.methods.base import Method, Scores, Term
 from polyseme.methods.scoring.likeness import Likeness
 from polyseme.methods.scoring.own_senses import OwnSenses
 from polyseme.methods.scoring.sense_fit import SenseFit
 from polyseme.parts.contents import Contents
-from polyseme.storage.arrays import softmax
+from polyseme.storage.arrays import Array, softmax
 from polyseme.targets.blocks import Block
-from polyseme.targets.target import Target
+from polyseme.targets.target import Odds, Target
 
 _CERTAIN = Scores(np.ones(1))
 
@@ -36,21 +37,56 @@ class Neural(Method[NeuralSettings]):
         self._own = OwnSenses(contents, self._likeness)
 
     def score(self, block: Block, targets: Sequence[Target]) -> list[Scores | None]:
-        results: list[Scores | None] = [_CERTAIN] * len(targets)
-        ambiguous = [n for n, target in enumerate(targets) if len(target.senses) > 1]
-        if not ambiguous:
-            return results
-        encoded = block.encoded([(targets[n].start, targets[n].end) for n in ambiguous])
-        vectors = self.contents.sense_vectors.project(encoded.words)
-        is_trained = bool(self.contents.examples)
-        features = self._likeness.features(encoded) if is_trained else vectors
-        for n, vector, its_features in zip(ambiguous, vectors, features, strict=True):
-            senses = targets[n].senses
-            if is_trained and are_own(senses):
-                terms = self._own.terms(block.document.text, targets[n], its_features)
-            else:
-                terms = self._fit.terms(senses, vector)
-                terms += self._likeness.terms(senses, its_features) if is_trained else []
-            total = functools.reduce(np.add, (term.weights for term in terms))
-            results[n] = Scores(softmax(total), terms.copy)
-        return results
+        examples = self.contents.examples
+        # The words that need their vectors: a user's, and those that come without odds.
+        needy = [
+            n
+            for n, target in enumerate(targets)
+            if (len(target.senses) > 1 and not target.odds)
+            or (target.odds and examples and any(map(examples.of, target.senses)))
+        ]
+        views: dict[int, tuple[Array, Array]] = {}
+        if needy:
+            encoded = block.states().of([(targets[n].start, targets[n].end) for n in needy])
+            vectors = self.contents.sense_vectors.project(encoded.words)
+            features = self._likeness.features(encoded) if examples else vectors
+            views = dict(zip(needy, zip(vectors, features, strict=True), strict=True))
+        return [self._score(block, target, views.get(n)) for n, target in enumerate(targets)]
+
+    def _score(
+        self, block: Block, target: Target, view: tuple[Array, Array] | None
+    ) -> Scores | None:
+        senses = target.senses
+        liked = self._likeness.terms(senses, view[1]) if view and not are_own(senses) else []
+        if target.odds:
+            return self._within_odds(senses, target.odds, liked)
+        if view is None:
+            return _CERTAIN
+        if are_own(senses):
+            terms = self._own.terms(block.document.text, target, view[1])
+        else:
+            terms = self._fit.terms(senses, view[0]) + liked
+        return Scores(softmax(_total(terms)), terms.copy)
+
+    def _within_odds(
+        self, senses: tuple[Sense, ...], odds: Odds, liked: list[Term]
+    ) -> Scores | None:
+        """A domain moves probability among the senses. Examples also win it from "no sense"."""
+
+        def terms() -> list[Term]:
+            return self._fit.terms_of(senses, odds)
+
+        shares, mass = odds.shares, odds.shares.sum()
+        if self.settings.domain and self.contents.domain:
+            shares = mass * softmax(_total(terms()))
+        if not liked:
+            return Scores(shares, terms)
+        shares = shares * np.exp(_total(liked))
+        if shares.max() < odds.no_sense:
+            return None
+        return Scores(shares / (shares.sum() + max(1 - mass, 0)), lambda: terms() + liked)
+
+
+def _total(terms: Sequence[Term]) -> Array:
+    total: Array = functools.reduce(np.add, (term.weights for term in terms))
+    return total

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Self
 from polyseme.inventory.base import Inventory
 from polyseme.inventory.overlay import Overlay
 from polyseme.parts.cluster_table import ClusterTable
+from polyseme.parts.decision import DecisionHead
 from polyseme.parts.domain import Domain
 from polyseme.parts.examples import Examples
 from polyseme.parts.prior import Prior
@@ -31,11 +32,11 @@ class Contents:
     def __init__(self, shelf: Shelf, inventory: Inventory) -> None:
         self.shelf = shelf
         self.inventory = inventory
-        self._once = Once()
+        self.once = Once()
 
     @property
     def database(self) -> Database:
-        return self._once("database", lambda: Database(self.shelf["thesaurus"]))
+        return self.once("database", lambda: Database(self.shelf["thesaurus"]))
 
     def ranking(self, thesaurus: str, similarity: str, keyness: float = 0.0) -> "Ranking":
         from polyseme.parts.thesaurus.ranking import Ranking
@@ -49,7 +50,7 @@ class Contents:
             typical = Keyness(self.database, Database(general[0]), self.inventory)
             return Ranking(self.inventory, self.database, name, similarity, (typical, keyness))
 
-        return self._once((name, similarity, keyness), make)
+        return self.once((name, similarity, keyness), make)
 
     @property
     def analyser(self) -> Analyser:
@@ -58,42 +59,51 @@ class Contents:
             lists = (arrays.load_strings(file, "names") for file in files)
             return Analyser(self.inventory, {n.lower(): n for names in lists for n in names})
 
-        return self._once("analyser", make)
+        return self.once("analyser", make)
 
     @property
     def idioms(self) -> Mapping[str, bool]:
         """For the multiwords that labelled text has shown, whether they are usually one word."""
-        return self._once(
+        return self.once(
             "idioms", lambda: dict(json.load(self.shelf["encoder"].open("idioms.json")))
         )
 
     @property
     def clusters(self) -> list[ClusterTable]:
         """This model's clusters if it has any, and the default's."""
-        return self._once("clusters", lambda: list(map(ClusterTable, self.shelf.both("clusters"))))
+        return self.once("clusters", lambda: list(map(ClusterTable, self.shelf.both("clusters"))))
 
     @property
     def encoder(self) -> "Encoder":
         from polyseme.parts.encoder import Encoder
 
-        return self._once("encoder", lambda: Encoder(self.shelf["encoder"]))
+        return self.once("encoder", lambda: Encoder(self.shelf["encoder"]))
+
+    @property
+    def decides_jointly(self) -> bool:
+        """Whether the encoder finds words and their lemmas itself. Earlier ones need the parse."""
+        return "lemma_weight" in self.shelf["encoder"].facts
+
+    @property
+    def decision_head(self) -> DecisionHead:
+        return self.once("decision_head", lambda: DecisionHead(self.shelf["encoder"]))
 
     @property
     def role_head(self) -> RoleHead:
-        return self._once("role_head", lambda: RoleHead(self.shelf["encoder"]))
+        return self.once("role_head", lambda: RoleHead(self.shelf["encoder"]))
 
     @property
     def sense_vectors(self) -> SenseVectors:
-        return self._once("vectors", lambda: SenseVectors(self.shelf["encoder"], self.inventory))
+        return self.once("vectors", lambda: SenseVectors(self.shelf["encoder"], self.inventory))
 
     @property
     def prior(self) -> Prior:
-        return self._once("prior", lambda: Prior(self.shelf["encoder"], self.inventory))
+        return self.once("prior", lambda: Prior(self.shelf["encoder"], self.inventory))
 
     @property
     def domain(self) -> Domain | None:
         part = self.shelf.own.get("domain")
-        return self._once("domain", lambda: Domain.load(part)) if part else None
+        return self.once("domain", lambda: Domain.load(part)) if part else None
 
     @functools.cached_property
     def examples(self) -> Examples:
@@ -114,7 +124,7 @@ class Contents:
                 vectors.restore(part)
             return vectors
 
-        return self._once("example_vectors", make)
+        return self.once("example_vectors", make)
 
     def trained_on(self, examples: Examples) -> Self:
         """Return a view with other examples. It shares all that is open."""

@@ -45,7 +45,7 @@ class Domain:
         counts = np.array([self.counts.get(sense.key, 0.0) for sense in senses])
         ratios = np.array([self.prevalence.get(sense.key, 0.0) for sense in senses])
         shifts = np.zeros(len(senses))
-        lemmas = np.array([sense.lemma for sense in senses])
+        lemmas = np.array([f"{sense.lemma} {sense.pos}" for sense in senses])
         for lemma in set(lemmas):
             general = general_shares(prior[lemmas == lemma])
             shifts[lemmas == lemma] = np.log(shrunk(counts[lemmas == lemma], general) / general)

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 from tokenizers import Tokenizer
 
-from polyseme.parts.pieces import covered, split
+from polyseme.parts.pieces import cases, covered, split
 from polyseme.parts.states import Encoded, States
 from polyseme.parts.tuning import Tuning
+from polyseme.storage.arrays import Array
 from polyseme.storage.part import Part
 
 CONTEXT_CHARACTERS = 600  # Read on each side of the outermost targets.
@@ -34,6 +35,7 @@ class Encoder:
         self._tokenizer = Tokenizer.from_str(settings.decode())
         self.fingerprint = part.fingerprint
         self.tuning = Tuning(**part.facts["tuning"])
+        self._inputs = [entry.name for entry in self._session.get_inputs()]
         self._width: int = self._session.get_outputs()[0].shape[-1]
 
     def encode(self, text: str, spans: Sequence[tuple[int, int]]) -> Encoded:
@@ -45,6 +47,7 @@ class Encoder:
         end = max(b for _, b in spans) + CONTEXT_CHARACTERS
         pieces, offsets = split(self._tokenizer, text[start:end])
         offsets += start
+        capitals = cases(text, offsets)
         needed = np.zeros(len(pieces), bool)
         for first, last in covered(offsets, spans).tolist():
             needed[first:last] = True
@@ -55,14 +58,18 @@ class Encoder:
         weights = np.full(len(sums), 1e-9, np.float32)
         for first, last in windows(len(pieces), tuning.window, tuning.overlap):
             if needed[first:last].any():
-                ids = np.concatenate(
-                    [[tuning.first_piece], pieces[first:last], [tuning.last_piece]]
-                )
-                (states,) = self._session.run(None, {"pieces": ids})
+                states = self.run(pieces[first:last], capitals[first:last])
                 inward = np.minimum(np.arange(1, last - first + 1), np.arange(last - first, 0, -1))
-                sums[first:last] += states[0, 1:-1] * inward[:, None]
+                sums[first:last] += states[1:-1] * inward[:, None]
                 weights[first:last] += inward
         return States(offsets, sums / weights[:, None])
+
+    def run(self, pieces: Array, capitals: Array) -> Array:
+        """Return the states of one window, with those of the two pieces that frame it."""
+        framed = np.concatenate([[self.tuning.first_piece], pieces, [self.tuning.last_piece]])
+        inputs = {"pieces": framed, "cases": np.pad(capitals, 1)}
+        states: Array = self._session.run(None, {name: inputs[name] for name in self._inputs})[0][0]
+        return states
 
 
 def windows(length: int, longest: int, overlap: int) -> list[tuple[int, int]]:

@@ -21,20 +21,20 @@ class Encoded(NamedTuple):
 class States:
     def __init__(self, offsets: Array, states: Array) -> None:
         """`offsets` holds where each piece starts and ends in its document."""
-        self._offsets = offsets
-        zero = np.zeros((1, states.shape[1]), states.dtype)
-        self._totals = np.cumsum(np.vstack([zero, states]), axis=0, dtype=np.float64)
+        self.offsets = offsets
+        self.pieces = states
 
     def of(self, spans: Sequence[tuple[int, int]]) -> Encoded:
-        ranges = covered(self._offsets, spans)
-        around = (ranges + np.array([-TOPIC, TOPIC])).clip(0, len(self._offsets))
-        return Encoded(self._means(*ranges.T), self._means(*around.T))
+        ranges = covered(self.offsets, spans)
+        around = (ranges + np.array([-TOPIC, TOPIC])).clip(0, len(self.offsets))
+        return Encoded(*np.split(span_means(self.pieces, *np.vstack([ranges, around]).T), 2))
 
     def of_first_pieces(self, spans: Sequence[tuple[int, int]] | Array) -> Array:
-        firsts, lasts = covered(self._offsets, spans).T
-        return self._means(firsts, np.minimum(firsts + 1, lasts))
+        firsts, lasts = covered(self.offsets, spans).T
+        return span_means(self.pieces, firsts, np.minimum(firsts + 1, lasts))
 
-    def _means(self, firsts: Array, lasts: Array) -> Array:
-        sums = self._totals[lasts] - self._totals[firsts]
-        means: Array = (sums / np.maximum(lasts - firsts, 1)[:, None]).astype(np.float32)
-        return means
+
+def span_means(states: Array, firsts: Array, ends: Array) -> Array:
+    totals = np.cumsum(np.pad(states, ((1, 0), (0, 0))), axis=0, dtype=np.float64)
+    means: Array = (totals[ends] - totals[firsts]) / np.maximum(ends - firsts, 1)[:, None]
+    return means.astype(np.float32)

@@ -1,13 +1,13 @@
 """A document in blocks: the unit that is parsed and scored, so that memory stays bounded."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from polyseme.document import Document, Span
 from polyseme.parts.contents import Contents
-from polyseme.parts.states import Encoded, States
+from polyseme.parts.states import States
 from polyseme.syntax.analyser import Analysis
 from polyseme.text.passages import BLOCK_CHARACTERS, passages
 
@@ -30,16 +30,12 @@ class Block:
         return self._analysis
 
     def states(self) -> States:
-        """Return the encoder's state for every piece."""
+        """Return the encoder's states. Given targets may be few, so only their windows are run."""
         if self._states is None:
-            self._states = self.contents.encoder.read(self.document.text, [(self.start, self.end)])
+            given = [(span.start, span.end) for span in self.spans or ()]
+            spans = given or [(self.start, self.end)]
+            self._states = self.contents.encoder.read(self.document.text, spans)
         return self._states
-
-    def encoded(self, spans: Sequence[tuple[int, int]]) -> Encoded:
-        """Return the vectors of some targets. Given ones may be few, so only their windows run."""
-        if self.spans is None:
-            return self.states().of(spans)
-        return self.contents.encoder.encode(self.document.text, spans)
 
 
 def blocks(document: Document, contents: Contents) -> Iterator[Block]:

@@ -2,16 +2,25 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from polyseme.inventory.base import Inventory
 from polyseme.inventory.overlay import Overlay
 from polyseme.inventory.sense import Sense
+from polyseme.storage.arrays import Array
 from polyseme.targets.blocks import Block
+
+
+class Odds(NamedTuple):
+    """Of all that a word could be: the probability of each candidate, and that none fits."""
+
+    shares: Array
+    no_sense: float
 
 
 @dataclass(frozen=True, slots=True)
 class Target:
-    """A span with its candidate senses."""
+    """A span with its candidate senses, or the reason why it has none."""
 
     start: int
     end: int
@@ -19,6 +28,8 @@ class Target:
     pos: str | None
     senses: tuple[Sense, ...]
     id: str | None = None
+    odds: Odds | None = None  # If the encoder found it.
+    reason: str | None = None
 
     @property
     def entry(self) -> str:

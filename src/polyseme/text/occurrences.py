@@ -1,10 +1,26 @@
 """Find a word in a sentence, as someone who labels that sentence means it."""
 
+import difflib
 import re
 
 from polyseme.inventory.morphology import Morphology, fold
 
 _PART = re.compile(r"(?:[^\W_][\u0300-\u036f]*)+|[^\s_\u2010\u2011-]")
+# Lemmas that corpora give, and WordNet's lists of irregular forms lack.
+_SUPPLETIVE = {
+    "person": "people",
+    "much": "more most",
+    "many": "more most",
+    "little": "less least lesser",
+    "bad": "worse worst",
+    "badly": "worse worst",
+    "ill": "worse worst",
+    "old": "elder eldest",
+    "far": "further furthest",
+    "pound": "lb lbs",
+    "ounce": "oz",
+    "will": "wo would ll",
+}
 
 
 def occurrences(text: str, word: str, morphology: Morphology) -> list[tuple[int, int]]:
@@ -32,4 +48,7 @@ def could_be(text: str, lemma: str, morphology: Morphology) -> bool:
     shorter, longer = sorted((spelled, wanted), key=len)
     letters = iter(longer)  # "Mr" is in "mister", and "color" in "colour".
     is_shortened = shorter[0] == longer[0] and all(letter in letters for letter in shorter)
-    return is_shortened or spelled[:3] == wanted[:3]
+    is_respelled = (
+        spelled[:3] == wanted[:3] or difflib.SequenceMatcher(None, spelled, wanted).ratio() > 0.8
+    )
+    return is_shortened or is_respelled or spelled in _SUPPLETIVE.get(wanted, "").split()

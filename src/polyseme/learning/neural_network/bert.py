@@ -12,6 +12,7 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
 
+from polyseme.parts.pieces import CASES
 from polyseme.storage.arrays import Array
 from polyseme.storage.part import digest, short_hash
 
@@ -94,14 +95,18 @@ class Bert(nn.Module):
             Layer(weights, f"encoder.layer.{n}", config["num_attention_heads"])
             for n in range(config["num_hidden_layers"])
         )
+        # Capitals come in above the lowest third, which can so be left as it is.
+        self.case_layer = len(self.layers) // 3
+        self.cases = nn.Parameter(torch.zeros(len(CASES), self.width))
         # Drawing a new dropout mask for each layer is slow on a CPU. Slices of this one serve.
         masks = (torch.rand(2, 2 * MAX_TOKENS, self.width) > DROPOUT) / (1 - DROPOUT)
         self.register_buffer("masks", masks.bfloat16(), persistent=False)
 
-    def forward(self, bundles: Sequence[Array]) -> Tensor:
+    def forward(self, bundles: Sequence[Array], cases: Array | None = None) -> Tensor:
         """Encode bundles, each a matrix of sequences of one length.
 
-        Each sequence is framed first. The result has a row for each piece, the frames' included.
+        Each sequence is framed first. The result has a row for each piece, the frames' included,
+        and so has `cases`.
         """
         bundles = [np.pad(b, ((0, 0), (1, 1)), constant_values=self.frame) for b in bundles]
         shapes = [bundle.shape for bundle in bundles]
@@ -111,7 +116,9 @@ class Bert(nn.Module):
             torch.as_tensor(places, device=self.pieces.device), self.positions
         )
         x = _normalise(self.pieces[ids] + positions, self.norm)
-        for layer in self.layers:
+        for depth, layer in enumerate(self.layers):
+            if depth == self.case_layer and cases is not None:
+                x = x + functional.embedding(torch.as_tensor(cases, device=x.device), self.cases)
             start = int(torch.randint(MAX_TOKENS, ()))
             x = layer(x, shapes, self.masks[:, start : start + len(x)] if self.training else None)
         return x

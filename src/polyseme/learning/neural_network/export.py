@@ -17,7 +17,7 @@ from polyseme.storage.arrays import Array
 
 # Without VNNI, x86 adds pairs of 8-bit products in 16 bits. Seven-bit weights cannot overflow that.
 WEIGHT_RANGE = 63
-SENSE_RANGE = 31
+SENSE_RANGE = 15
 POSITIONS = 256
 _CONTRIB = "com.microsoft"  # ONNX Runtime's fused operators.
 
@@ -56,7 +56,7 @@ class _Graph:
 
 
 def export_encoder(bert: Bert, path: Path) -> None:
-    """The graph takes one window of piece ids, and gives a state for each."""
+    """The graph takes one window of piece ids and their cases, and gives a state for each."""
     graph = _Graph()
     table, scales = _quantised(bert.pieces, 127)
     x = graph.add("Cast", graph.add("Gather", table, "pieces"), to=TensorProto.FLOAT)
@@ -66,16 +66,21 @@ def export_encoder(bert: Bert, path: Path) -> None:
     x, places = (graph.add("Unsqueeze", rows, zero) for rows in (x, places))
     x = graph.add_and_normalise(x, places, bert.norm)
     layer: Any
-    for layer in bert.layers:
+    for depth, layer in enumerate(bert.layers):
+        if depth == bert.case_layer:
+            x = graph.add("Add", x, graph.add("Gather", bert.cases, "cases"))
         qkv = graph.add("Split", graph.linear(x, layer.qkv), outputs=3, axis=2)
         attended = graph.add("MultiHeadAttention", *qkv, domain=_CONTRIB, num_heads=layer.heads)
         x = graph.add_and_normalise(graph.linear(attended, layer.mix), x, layer.mix_norm)
         inner = graph.add("Gelu", graph.linear(x, layer.up), domain=_CONTRIB)
         x = graph.add_and_normalise(graph.linear(inner, layer.down), x, layer.down_norm)
-    pieces = helper.make_tensor_value_info("pieces", TensorProto.INT64, ["length"])
+    inputs = [
+        helper.make_tensor_value_info(name, TensorProto.INT64, ["length"])
+        for name in ("pieces", "cases")
+    ]
     states = helper.make_tensor_value_info(x, TensorProto.FLOAT, [1, "length", bert.width])
     model = helper.make_model(
-        helper.make_graph(graph.nodes, "encoder", [pieces], [states], graph.constants),
+        helper.make_graph(graph.nodes, "encoder", inputs, [states], graph.constants),
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_CONTRIB, 1)],
         ir_version=8,
     )
@@ -83,28 +88,18 @@ def export_encoder(bert: Bert, path: Path) -> None:
 
 
 def export_senses(network: Network, inventory: Inventory, path: Path) -> None:
-    """Store a vector only for a synset that can compete with another. Cosines need no scales."""
-    morphology = inventory.morphology
-    has_vector = np.zeros(len(inventory.ids), bool)
-    forms = [*(entry.split() for entry in inventory.entries), *morphology.exceptions]
-    for form, pos in forms:
-        rivals = [
-            inventory.synsets(f"{lemma} {pos}") for lemma in morphology.lemmas(form, pos, True)
-        ]
-        for synsets in (np.concatenate([[], *rivals]), inventory.synsets(f"{form} {pos}")):
-            if len(synsets) > 1:
-                has_vector[synsets.astype(int)] = True
+    """Cosines need no scales, so only the whole numbers are stored."""
     network.eval()
     with torch.no_grad():
-        batches = np.array_split(np.flatnonzero(has_vector), 16)
+        batches = np.array_split(np.arange(len(inventory.ids)), 32)
         vectors, _ = _quantised(torch.cat([network.senses(rows) for rows in batches]), SENSE_RANGE)
     stored = {
-        "ilis": inventory.ilis[has_vector].astype(np.int32),
+        "ilis": inventory.ilis.astype(np.int32),
         "vectors": np.pad(vectors, ((1, 0), (0, 0))),
         "projection": network.projection.weight.detach().cpu().numpy().T.copy(),
         "bias": network.projection.bias.detach().cpu().numpy(),
-        "roles": network.roles.weight.detach().cpu().numpy().T.copy(),
-        "roles_bias": network.roles.bias.detach().cpu().numpy(),
+        "heads": network.heads.weight.detach().cpu().numpy().T.copy(),
+        "heads_bias": network.heads.bias.detach().cpu().numpy(),
     }
     arrays.save(path, stored)
 

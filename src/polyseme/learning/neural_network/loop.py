@@ -1,6 +1,8 @@
 """The optimisation itself: seeded, and resumable at every checkpoint."""
 
+import itertools
 import logging
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,8 +11,9 @@ import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
-from polyseme.learning.neural_network.batches import Batch, Labelled, TrainingText
+from polyseme.learning.neural_network.batches import Batch, Course
 from polyseme.learning.neural_network.bert import precision
+from polyseme.learning.neural_network.exercises import Exercise
 from polyseme.learning.neural_network.network import Network
 from polyseme.storage.atomic import writing
 from polyseme.storage.progress import bar
@@ -18,7 +21,8 @@ from polyseme.storage.progress import bar
 STEPS_BETWEEN_CHECKPOINTS = 200
 WARM_UP = 0.03
 OFFSET_RATE = 0.03
-HEAD_RATE = 1e-3
+HEAD_SPEED = 4  # Times the rate of the top layer.
+FREE_RATE = 3e-3
 LAYER_DECAY = 0.93  # Each layer learns this much slower than the one above it.
 
 log = logging.getLogger(__name__)
@@ -28,28 +32,30 @@ log = logging.getLogger(__name__)
 class Recipe:
     base: str = "sentence-transformers/all-MiniLM-L12-v2"
     definition_encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
-    epochs: int = 5
+    epochs: float = 5
     rate: float = 2.5e-4
     batch_pieces: int = 2048
     seed: int = 0
+    is_warm: bool = False  # It starts from a trained encoder, whose lowest layers then stay.
 
 
 def fit(
     network: Network,
-    corpus: TrainingText,
-    development: Mapping[str, Sequence[Labelled]],
+    course: Course,
+    development: Mapping[str, Sequence[Exercise]],
     recipe: Recipe,
     checkpoint: Path,
 ) -> None:
-    optimiser = _optimiser(network, recipe.rate)
+    optimiser = _optimiser(network, recipe)
     rates = [group["lr"] for group in optimiser.param_groups]
     epoch, step = _restore(network, optimiser, checkpoint)
     while epoch < recipe.epochs:
-        batches = corpus.epoch(epoch, recipe.seed, recipe.batch_pieces)
-        with bar(f"Epoch {epoch + 1} of {recipe.epochs}", len(batches) - step) as advance:
-            while step < len(batches):
-                done = (epoch + (step + 0.5) / len(batches)) / recipe.epochs
-                share = min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
+        batches = course.epoch(epoch, recipe.seed, recipe.batch_pieces)
+        steps = math.ceil(len(batches) * min(recipe.epochs - epoch, 1))
+        with bar(f"Epoch {epoch + 1} of {recipe.epochs:g}", steps - step) as advance:
+            while step < steps:
+                done = (epoch + step / len(batches)) / recipe.epochs
+                share = min((done + 1e-3) / WARM_UP, (1 - done) / (1 - WARM_UP))
                 for group, rate in zip(optimiser.param_groups, rates, strict=True):
                     group["lr"] = rate * share
                 torch.manual_seed(hash((recipe.seed, epoch, step)))
@@ -61,19 +67,14 @@ def fit(
         epoch, step = epoch + 1, 0
         _save(network, optimiser, epoch, step, checkpoint)
         for name, documents in development.items():
-            log.info(
-                "%s: %.1f%% of ambiguous words right", name, 100 * accuracy(network, documents)
-            )
+            log.info("%s: %.1f%% right", name, 100 * accuracy(network, documents))
 
 
-def accuracy(network: Network, documents: Sequence[Labelled]) -> float:
-    """Score documents in windows that do not overlap: a quick check, lower than the tagger's."""
+def accuracy(network: Network, windows: Sequence[Exercise]) -> float:
     network.eval()
-    hits = []
     with torch.no_grad(), precision(network.bert.pieces.device):
-        for document in (document for document in documents if document.spans):
-            windows = (document.window(n, n + 254) for n in range(0, len(document.pieces), 254))
-            hits.append(network(Batch.of([[window] for window in windows if window.spans]))[1])
+        groups = (windows[start : start + 16] for start in range(0, len(windows), 16))
+        hits = [network(Batch.of([[window] for window in group]))[1] for group in groups]
     return float(torch.cat(hits).float().mean())
 
 
@@ -85,22 +86,26 @@ def _step(network: Network, optimiser: torch.optim.AdamW, batch: Batch, offset_r
     torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
     optimiser.step()
     optimiser.zero_grad()
-    network.senses.update_offsets(offset_rate, len(batch.choices))
+    network.senses.update_offsets(offset_rate, len(batch.right))
 
 
-def _optimiser(network: Network, rate: float) -> torch.optim.AdamW:
+def _optimiser(network: Network, recipe: Recipe) -> torch.optim.AdamW:
     bert = network.bert
     levels = [[bert.positions, *bert.norm], *(list(layer.parameters()) for layer in bert.layers)]
+    frozen = bert.case_layer + 1 if recipe.is_warm and bert.case_layer else 0
+    for weights in itertools.chain(*levels[:frozen]):
+        weights.requires_grad_(False)
     groups = [
-        {"params": level, "lr": rate * LAYER_DECAY**depth}
-        for depth, level in enumerate(reversed(levels))
+        {"params": level, "lr": recipe.rate * LAYER_DECAY**depth}
+        for depth, level in enumerate(reversed(levels[frozen:]))
     ]
     heads = [
         weights
-        for head in (network.projection, network.senses, network.roles)
+        for head in (network.projection, network.senses, network.heads)
         for weights in head.parameters()
     ]
-    groups.append({"params": heads, "lr": HEAD_RATE, "weight_decay": 0.1})
+    groups.append({"params": heads, "lr": HEAD_SPEED * recipe.rate, "weight_decay": 0.1})
+    groups.append({"params": [bert.cases, network.lemma_weight], "lr": FREE_RATE})
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
 
 

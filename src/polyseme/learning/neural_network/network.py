@@ -1,5 +1,7 @@
 """The two sides of the vector space, and the loss that draws them together."""
 
+import dataclasses
+
 import numpy as np
 import torch
 from scipy.sparse import csr_array, diags_array, eye_array
@@ -7,16 +9,20 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from polyseme.inventory.base import Inventory
-from polyseme.learning.neural_network.batches import UNKNOWN, Batch
+from polyseme.learning.neural_network.batches import Batch
 from polyseme.learning.neural_network.bert import Bert
+from polyseme.learning.neural_network.exercises import UNKNOWN
+from polyseme.parts import decision
+from polyseme.parts.decision import LISTED, MISSING, PADDING, Table, Weights
 from polyseme.storage.arrays import Array, unit
-from polyseme.syntax.roles import ROLES
 
 DIMENSIONS = 256
 SCALE = 20.0  # A score is this times a cosine.
 MAX_RELATIVES = 10
 ALL_SENSES_WEIGHT = 0.1
-ROLES_WEIGHT = 0.3
+ROLES_WEIGHT = 0.5
+HIDDEN_WEIGHT = 0.1
+TWIN_COSINE = 0.5
 
 
 class SenseNetwork(nn.Module):
@@ -27,6 +33,7 @@ class SenseNetwork(nn.Module):
 
     features: Tensor
     lexfiles: Tensor
+    anchors: Tensor
     offsets: Tensor
     squared_gradients: Tensor
 
@@ -47,17 +54,20 @@ class SenseNetwork(nn.Module):
         links = csr_array((few @ relatives + parents) > 0).astype(np.float32)
         shares = diags_array(0.7 / np.sqrt(np.maximum(links.sum(axis=1), 1)))
         self._spread = csr_array(eye_array(len(vectors)) + shares @ links).astype(np.float32)
+        self.register_buffer("anchors", torch.zeros(len(vectors), DIMENSIONS))  # For a warm start.
         self.register_buffer("offsets", torch.zeros(len(vectors), DIMENSIONS))
         self.register_buffer("squared_gradients", torch.full((len(vectors), 1), 200.0))
 
+    def from_definitions(self, synsets: Array) -> Tensor:
+        hidden = self.hidden(self.features[synsets].float()) + self.lexfile(self.lexfiles[synsets])
+        hidden = functional.dropout(functional.gelu(hidden), 0.1, self.training)
+        return functional.normalize(self.out(hidden).float())
+
     def forward(self, synsets: Array) -> Tensor:
         device = self.offsets.device
-        hidden = self.hidden(self.features[synsets].float()) + self.lexfile(self.lexfiles[synsets])
-        hidden = functional.gelu(hidden)
         spread = self._spread[synsets]
         weights = torch.as_tensor(spread.data, device=device)
         if self.training:
-            hidden = functional.dropout(hidden, 0.1)
             weights = functional.dropout(weights, 0.25)
         self._rows, places = np.unique(spread.indices, return_inverse=True)
         self._used = self.offsets[self._rows].requires_grad_(self.training)
@@ -68,7 +78,9 @@ class SenseNetwork(nn.Module):
             mode="sum",
             per_sample_weights=weights,
         )
-        return functional.normalize(functional.normalize(self.out(hidden).float()) + offsets)
+        return functional.normalize(
+            self.from_definitions(synsets) + self.anchors[synsets] + offsets
+        )
 
     def update_offsets(self, rate: float, targets: int) -> None:
         """Take one Adagrad step on the rows that the last batch used, and only on those."""
@@ -85,44 +97,70 @@ class Network(nn.Module):
         self.bert = Bert(base)
         self.projection = nn.Linear(self.bert.width, DIMENSIONS)
         self.senses = SenseNetwork(inventory, definitions)
-        self.roles = nn.Linear(self.bert.width, len(ROLES))
+        self.heads = nn.Linear(self.bert.width, decision.HEADS[-1] + 1)
+        nn.init.normal_(self.heads.weight, std=0.005)
+        with torch.no_grad():
+            self.heads.bias[[decision.IS_MISSING, decision.IS_NAME]] = -4.0
+        self.lemma_weight = nn.Parameter(torch.tensor(0.3))
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """Return the loss, and for each ambiguous target whether its best sense is right."""
-        states = self.bert(batch.bundles)
+        """Return the loss, and for each question whether its likeliest outcome is right."""
+        states = self.bert(batch.bundles, batch.cases)
         device = states.device
-        lengths = batch.lasts - batch.firsts
-        starts = np.cumsum(lengths) - lengths
-        pieces = np.repeat(batch.firsts - starts, lengths) + np.arange(lengths.sum())
+        firsts, ends, _ = batch.table.spans.T
+        starts = np.cumsum(ends - firsts) - (ends - firsts)
+        pieces = np.repeat(firsts - starts, ends - firsts) + np.arange((ends - firsts).sum())
         means = functional.embedding_bag(
             torch.as_tensor(pieces, device=device), states, torch.as_tensor(starts, device=device)
         )
-        targets = functional.normalize(self.projection(means).float())
-
-        synsets, prior, right = map(np.concatenate, zip(*batch.choices, strict=True))
-        rows, columns = np.unique(synsets, return_inverse=True)
+        spans = functional.normalize(self.projection(means).float())
+        rows, places = np.unique(batch.table.synset, return_inverse=True)
         senses = self.senses(rows)
         with torch.autocast(device.type, enabled=False):
-            scores = SCALE * targets @ senses.T
+            columns = torch.as_tensor(places, device=device).view(batch.right.shape)
+            return self._loss(batch, self.heads(states.float()), spans @ senses.T, senses, columns)
 
-        sizes = np.array([len(choice.synsets) for choice in batch.choices])
-        filled = np.arange(sizes.max()) < sizes[:, None]
+    def _loss(
+        self, batch: Batch, heads: Tensor, cosines: Tensor, senses: Tensor, columns: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """`cosines` has a row for each span, and a column for each of the batch's `senses`."""
+        arrays = {
+            name: torch.as_tensor(a, device=heads.device) for name, a in vars(batch.table).items()
+        }
+        table, right = Table(**arrays), torch.as_tensor(batch.right, device=heads.device)
+        own = cosines[table.span, columns]
 
-        def padded(values: Array, padding: float) -> Tensor:
-            table = np.full(filled.shape, padding, values.dtype)
-            table[filled] = values
-            return torch.as_tensor(table, device=device)
+        def logs(table: Table) -> Tensor:
+            weights = Weights(SCALE, 1.0, self.lemma_weight)
+            shares: Tensor = decision.log_shares(table, heads, own, weights, torch, _log_sum)
+            return shares
 
-        own = scores.gather(1, padded(columns, 0))
-        logits, is_right = own + padded(prior, -np.inf), padded(right, False)
-        among_own = logits.logsumexp(1) - logits.where(is_right, -torch.inf).logsumexp(1)
+        shares = logs(table)
+        loss = -_log_sum(shares.where(right, decision.IMPOSSIBLE)).mean()
+
+        is_listed = table.kind == LISTED
+        has_sense = ~(right & ~is_listed).any(1)
+        best = right.int().argmax(1, keepdim=True)
         # Against every synset of the batch, a word with one sense has something to teach too.
-        among_all = scores.logsumexp(1) - own.where(is_right, -torch.inf).logsumexp(1)
-        hits = is_right.gather(1, logits.argmax(1, keepdim=True))[
-            np.flatnonzero(sizes > 1).tolist(), 0
-        ]
-        roles = torch.as_tensor(batch.roles, device=device)
+        against_all = SCALE * cosines[table.span.gather(1, best)[:, 0]]
+        among_all = _log_sum(against_all) - _log_sum(
+            (SCALE * own).where(right, decision.IMPOSSIBLE)
+        )
+        # With the right sense and its near twins hidden, the meaning is one that is not listed.
+        likeness = (senses[columns.gather(1, best)[:, 0]] @ senses.T).gather(1, columns).detach()
+        is_hidden = is_listed & (right | (likeness > TWIN_COSINE))
+        hidden = logs(dataclasses.replace(table, kind=table.kind.masked_fill(is_hidden, PADDING)))
+        is_lacking = (table.kind == MISSING) & (table.span == table.span.gather(1, best))
+        lacking = -_log_sum(hidden.where(is_lacking, decision.IMPOSSIBLE))
+        extra = ALL_SENSES_WEIGHT * among_all + HIDDEN_WEIGHT * lacking
+        loss = loss + extra[has_sense].sum() / len(extra)
+
+        roles = torch.as_tensor(batch.roles, device=heads.device).long()
         of_roles = functional.cross_entropy(
-            self.roles(states).float(), roles, ignore_index=UNKNOWN, reduction="sum"
+            heads[:, : decision.WORD_CLASSES], roles, ignore_index=UNKNOWN, reduction="sum"
         ) / max(int((batch.roles != UNKNOWN).sum()), 1)
-        return (among_own + ALL_SENSES_WEIGHT * among_all).mean() + ROLES_WEIGHT * of_roles, hits
+        return loss + ROLES_WEIGHT * of_roles, right.gather(1, shares.argmax(1, keepdim=True))[:, 0]
+
+
+def _log_sum(scores: Tensor) -> Tensor:
+    return scores.logsumexp(1, keepdim=True)

@@ -1,34 +1,30 @@
-"""`polyseme train-encoder`: from public data to the quantised, calibrated part of a model."""
+"""`polyseme train-encoder`: from labelled data to the quantised, calibrated part of a model."""
 
 import dataclasses
 import json
 import lzma
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 import torch
 
-from polyseme import formats
-from polyseme.document import Document
-from polyseme.errors import InputError
-from polyseme.formats.walking import sources
 from polyseme.inventory.base import Inventory
-from polyseme.learning.calibration import calibrate, cases
-from polyseme.learning.neural_network.batches import (
-    Labeller,
-    TrainingText,
-    count_senses,
-    is_fully_tagged,
-)
+from polyseme.learning.neural_network.batches import Course, for_testing
 from polyseme.learning.neural_network.bert import load_tokenizer, model_hash
 from polyseme.learning.neural_network.definitions import encode_definitions
+from polyseme.learning.neural_network.exercises import Setter
 from polyseme.learning.neural_network.export import export_encoder, export_senses
+from polyseme.learning.neural_network.fitting import fit_weights
 from polyseme.learning.neural_network.idioms import learn_idioms
+from polyseme.learning.neural_network.lessons import count_senses
 from polyseme.learning.neural_network.loop import Recipe, fit
 from polyseme.learning.neural_network.network import SCALE, Network
-from polyseme.model import load
+from polyseme.learning.neural_network.syllabus import Materials, Syllabus
+from polyseme.learning.neural_network.warm_start import start_from
+from polyseme.model import Model, load
 from polyseme.parts import prior
 from polyseme.parts.contents import Contents
+from polyseme.parts.decision import Weights
 from polyseme.storage import arrays
 from polyseme.storage.arrays import Array
 from polyseme.storage.code_hash import code_hash
@@ -36,95 +32,79 @@ from polyseme.storage.part import Part, Shelf, short_hash
 from polyseme.storage.progress import bar
 from polyseme.storage.updating import check_destination, write_parts
 
-__all__ = ["Recipe", "train_encoder"]
-
-HOLD_OUT_EVERY = 15  # Of SemCor's fully tagged documents.
+__all__ = ["Materials", "Recipe", "train_encoder"]
 
 
 def train_encoder(
-    semcor: Path,
-    glosses: Path,
-    dev: Path,
+    materials: Materials,
     out: Path,
     work: Path | None,
     recipe: Recipe,
+    start: Model | None = None,
     device: str | None = None,
 ) -> None:
     check_destination(out)
     default = load().contents
-    inventory = default.inventory
+    inventory, tuning = default.inventory, default.shelf["encoder"].facts["tuning"]
+    recipe = dataclasses.replace(recipe, is_warm=start is not None)
     work = work or Path(f"{out.resolve()}.work")
     processor = torch.device(device or ("cuda" if torch.cuda.is_available() else "cpu"))
-    with bar("Reading the labelled text", None):
-        training, held_out = _split(
-            sorted(_read(semcor, inventory), key=lambda document: str(document.id))
-        )
-        development = {"held-out SemCor": held_out, dev.name: _read(dev, inventory)}
-        tokenizer = load_tokenizer(recipe.base)
-        glossed = _read(glosses, inventory)
-        corpus = TrainingText(inventory, tokenizer, training, glossed)
-        label = Labeller(inventory, tokenizer, corpus.counts)
-        checks = {
-            name: [label(document.text, document.spans or ()) for document in documents]
-            for name, documents in development.items()
-        }
-    # A checkpoint fits only its own recipe, starting weights, data and code.
-    models = list(map(model_hash, (recipe.base, recipe.definition_encoder)))
-    code = [code_hash(stage.__module__) for stage in (fit, encode_definitions)]
-    run = work / short_hash([dataclasses.asdict(recipe), models, code, _hash(training + glossed)])
-    del glossed
-
     definitions = _definitions(inventory, recipe.definition_encoder, work, processor)
+    tokenizer = load_tokenizer(recipe.base)
+
+    def setter(counts: Mapping[str, float] | None) -> Setter:
+        return Setter(inventory, tokenizer, counts, default.analyser)
+
+    # Each source's own sense counts are part of its scores (the logit-adjusted loss). So glosses
+    # and written sentences teach rare senses, without teaching that they are common.
+    with bar("Reading the labelled text", None):
+        syllabus = Syllabus(materials, inventory)
+        labels = setter(count_senses(syllabus.labels))(syllabus.labels)
+        course = Course(
+            list(setter(count_senses(syllabus.semcor))(syllabus.semcor)),
+            [exercise for exercise in labels if exercise.problems],
+            list(setter(None)(syllabus.sentences)),
+            list(setter(count_senses(syllabus.definitions))(syllabus.definitions)),
+        )
+        as_shipped, development = setter(syllabus.prior), {}
+        for name, lessons in (syllabus.given | syllabus.raw).items():
+            exercises = list(as_shipped(lessons, is_given=name in syllabus.given, is_held_out=True))
+            if windows := for_testing(exercises, tuning["window"]):
+                development[name] = windows
+
+    # A checkpoint fits only its own recipe, starting weights, data and code.
+    origin = start and start.contents.shelf["encoder"].fingerprint
+    models = [origin, *map(model_hash, (recipe.base, recipe.definition_encoder))]
+    code = [code_hash(stage.__module__) for stage in (fit, encode_definitions, start_from)]
+    run = work / short_hash([dataclasses.asdict(recipe), models, code, syllabus.signature])
     torch.manual_seed(recipe.seed)
     network = Network(inventory, recipe.base, definitions).to(processor)
-    fit(network, corpus, checks, recipe, run / "checkpoint.safetensors")
+    if start:
+        start_from(network, start.contents)
+    fit(network, course, development, recipe, run / "checkpoint.safetensors")
 
     with bar("Exporting and calibrating", None):
-        names = "encoder.onnx", "senses.npz", prior.FILE, "tokenizer.json.xz", "idioms.json"
-        files = {name: run / name for name in names}
-        export_encoder(network.bert, files["encoder.onnx"])
-        export_senses(network, inventory, files["senses.npz"])
-        counts = {key: count for key, count in corpus.counts.items() if inventory.sense(key)}
-        files[prior.FILE].write_bytes(prior.stored_counts(counts))
-        files["tokenizer.json.xz"].write_bytes(lzma.compress(tokenizer.to_str().encode()))
-        idioms = json.dumps(learn_idioms(training, default), indent=0)
-        files["idioms.json"].write_text(idioms + "\n", encoding="utf-8")
-        # The thresholds are not fitted again, so they suit an encoder like the default.
-        first, last = network.bert.frame
-        tuning = default.shelf["encoder"].facts["tuning"] | {
-            "first_piece": first,
-            "last_piece": last,
+        export_encoder(network.bert, run / "encoder.onnx")
+        export_senses(network, inventory, run / "senses.npz")
+        idioms = start.contents.idioms if start else learn_idioms(syllabus.training, default)
+        files: dict[str, Path | bytes] = {
+            "encoder.onnx": run / "encoder.onnx",
+            "senses.npz": run / "senses.npz",
+            prior.FILE: prior.stored_counts(syllabus.prior),
+            "tokenizer.json.xz": lzma.compress(tokenizer.to_str().encode()),
+            "idioms.json": f"{json.dumps(idioms, indent=0)}\n".encode(),
         }
+        first, last = network.bert.frame
         facts = {
-            "recipe": dataclasses.asdict(recipe),
-            "held_out": [document.id for document in held_out],
-            "tuning": tuning,
-            "scale": SCALE,
-            "prior_weight": 1.0,
+            "recipe": dataclasses.asdict(recipe) | {"start": origin},
+            "held_out": [document.id for document in syllabus.held_out],
+            # The thresholds are not fitted again, so they suit an encoder like the default.
+            "tuning": tuning | {"first_piece": first, "last_piece": last},
+            **Weights(SCALE, 1.0, network.lemma_weight.item())._asdict(),
         }
         uncalibrated = Contents(Shelf({"encoder": Part(files, facts)}, {}), inventory)
-        data_sets = [cases(uncalibrated, documents) for documents in development.values()]
-        _, facts["scale"], facts["prior_weight"] = calibrate(data_sets, counts)
+        facts |= fit_weights(uncalibrated, list(development.values()))._asdict()
     write_parts(out, {"encoder": Part(files, facts)})
-
-
-def _read(path: Path, inventory: Inventory) -> list[Document]:
-    usable = [kind for kind in formats.labelled_formats() if formats.INPUTS[kind].reader]
-    found = sources(path, None, None, usable)
-    documents = [d for source, kind in found for d in formats.reader(kind)(source, inventory)]
-    if not count_senses(documents):
-        raise InputError(f"{path}: has no word with a sense. Name labelled data.")
-    return documents
-
-
-def _split(semcor: Sequence[Document]) -> tuple[list[Document], list[Document]]:
-    full = list(filter(is_fully_tagged, semcor))
-    held_out = full[min(HOLD_OUT_EVERY, len(full)) // 2 :: HOLD_OUT_EVERY]
-    ids = {document.id for document in held_out}
-    training = [document for document in semcor if document.id not in ids]
-    if not training or not held_out:
-        raise InputError("--semcor needs two or more documents with nouns: one is held out.")
-    return training, held_out
 
 
 def _definitions(inventory: Inventory, model: str, work: Path, device: torch.device) -> Array:
@@ -133,11 +113,3 @@ def _definitions(inventory: Inventory, model: str, work: Path, device: torch.dev
     if not arrays.is_whole(path):
         arrays.save(path, {"vectors": encode_definitions(inventory, model, device)})
     return arrays.load(path)["vectors"]
-
-
-def _hash(documents: Iterable[Document]) -> str:
-    content = [
-        (d.id, d.text, [(s.start, s.end, s.pos, s.senses, s.is_name) for s in d.spans or ()])
-        for d in documents
-    ]
-    return short_hash(content)

@@ -2,10 +2,13 @@
 
 import functools
 
+import numpy as np
+
 from polyseme.inventory.sense import Sense
 from polyseme.methods.base import Term
 from polyseme.parts.contents import Contents
 from polyseme.storage.arrays import Array
+from polyseme.targets.target import Odds
 
 
 class SenseFit:
@@ -15,12 +18,22 @@ class SenseFit:
         self._word = functools.lru_cache(maxsize=8000)(self._constants)
 
     def terms(self, senses: tuple[Sense, ...], vector: Array) -> list[Term]:
-        vectors, constant = self._word(senses)
-        context = self._contents.sense_vectors.scale * (vectors @ vector)
-        return [Term("context", "fit of the context", context - context.mean()), *constant]
+        space = self._contents.sense_vectors
+        return self._with_context(senses, space.scale * (space.of(senses) @ vector))
 
-    def _constants(self, senses: tuple[Sense, ...]) -> tuple[Array, list[Term]]:
-        """Return a word's sense vectors, and the terms of its score that no context changes."""
+    def terms_of(self, senses: tuple[Sense, ...], odds: Odds) -> list[Term]:
+        """Return the terms behind the odds that the encoder gave when it found the word."""
+        prior, *_ = self._word(senses)
+        return self._with_context(senses, np.log(np.maximum(odds.shares, 1e-300)) - prior.weights)
+
+    def _with_context(self, senses: tuple[Sense, ...], context: Array) -> list[Term]:
+        return [
+            Term("context", "fit of the context", context - context.mean()),
+            *self._word(senses),
+        ]
+
+    def _constants(self, senses: tuple[Sense, ...]) -> list[Term]:
+        """Return the terms of a word's score that no context changes."""
         prior = self._contents.prior
         logs = prior.logs(senses)
         terms = [Term("prior", "frequency in general text", prior.weight * logs)]
@@ -28,4 +41,4 @@ class SenseFit:
             counts, thesaurus = domain.shifts(senses, logs)
             terms.append(Term("domain", "frequency in the domain", counts))
             terms.append(Term("domain", "prevalence in the domain's thesaurus", thesaurus))
-        return self._contents.sense_vectors.of(senses), terms
+        return terms

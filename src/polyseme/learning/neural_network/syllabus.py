@@ -1,0 +1,153 @@
+"""Gather the training text from its sources, and hold some out."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from polyseme.document import Document
+from polyseme.errors import InputError
+from polyseme.formats.walking import read
+from polyseme.inventory.base import Inventory
+from polyseme.learning.neural_network import lessons
+from polyseme.learning.neural_network.lessons import Lesson, Mark, count_senses, is_fully_tagged
+from polyseme.storage.part import short_hash
+
+HOLD_OUT_EVERY = 15  # Of SemCor's fully tagged documents.
+PARSED_LABELS, PARSED_SENTENCES = 3000, 25_000  # For the roles of their unlabelled words.
+SEMCOR_WEIGHT = 0.01  # In the prior, of a tag of SemCor's beside a label.
+MOST_HELD_OUT = 3000  # Of each kind of our own development data.
+Held = TypeVar("Held")
+
+
+@dataclass(frozen=True)
+class Materials:
+    semcor: Path
+    glosses: Path
+    dev: Sequence[Path]
+    data: Path | None = None  # The model-labelled data,
+    corpus: Path | None = None  # and the text that its labels point into.
+    examples: Sequence[Path] = ()
+    foreign: Path | None = None
+
+
+class Syllabus:
+    def __init__(self, materials: Materials, inventory: Inventory) -> None:
+        data, corpus = materials.data, materials.corpus
+        if (data is None) != (corpus is None):
+            raise InputError("--data and --corpus go together: the labels point into the corpus.")
+        self.training, self.held_out = _split(
+            sorted(_read(materials.semcor), key=lambda d: str(d.id))
+        )
+        second = lessons.records(data / "labelled", "semcor.train") if data else ()
+        opinions = {label["check"]: label["senses"] for label in second}
+        self.semcor = [
+            lessons.of_document(d, opinions)._replace(
+                rest="function" if is_fully_tagged(d) else "unknown"
+            )
+            for d in self.training
+        ]
+        self.definitions, self.sentences = _from_glosses(_read(materials.glosses), inventory)
+        self.sentences += [
+            lessons.of_document(d) for path in materials.examples for d in _read(path)
+        ]
+        self.sentences += lessons.foreign(materials.foreign) if materials.foreign else ()
+        self.given = {
+            name: list(map(lessons.of_document, documents))
+            for name, documents in [
+                ("held-out SemCor", self.held_out),
+                *((p.name, _read(p)) for p in materials.dev),
+            ]
+        }
+        self.labels: list[Lesson] = []
+        self.raw: dict[str, list[Lesson]] = {}
+        self.prior: dict[str, float] = dict(count_senses(self.semcor))
+        if data and corpus:
+            self._add_ours(data, corpus)
+        self.prior = {key: count for key, count in self.prior.items() if inventory.sense(key)}
+
+    @property
+    def signature(self) -> str:
+        return short_hash([self.semcor, self.definitions, self.sentences, self.labels])
+
+    def _add_ours(self, data: Path, corpus: Path) -> None:
+        train, dev = (
+            list(lessons.records(data / "labelled", f"*words.{p}")) for p in ("train", "dev")
+        )
+        dev = _spread([label for label in dev if label["draw"] != "unsure"])
+        found = lessons.in_context(train + dev, corpus)
+        self.labels = _partly_parsed(found[: len(train)], PARSED_LABELS)
+        self.sentences += _partly_parsed(lessons.written(data, "train"), PARSED_SENTENCES)
+        self.raw = {
+            "held-out labels": found[len(train) :],
+            "held-out sentences": _spread(lessons.written(data, "dev")),
+        }
+        # Only the labels that were drawn at random say how common a sense is.
+        counts = Counter({key: SEMCOR_WEIGHT * count for key, count in self.prior.items()})
+        for label in train:
+            for key in label["senses"] if label["draw"] in ("random", "multiword") else ():
+                counts[key] += 1 / len(label["senses"])  # type: ignore[assignment]
+        self.prior = dict(counts)
+
+
+def _partly_parsed(found: list[Lesson], count: int) -> list[Lesson]:
+    step = len(found) // count + 1
+    return [each if n % step else each._replace(rest="parsed") for n, each in enumerate(found)]
+
+
+def _spread(items: list[Held]) -> list[Held]:
+    return items[:: len(items) // MOST_HELD_OUT + 1]
+
+
+def _read(path: Path) -> list[Document]:
+    documents = [document for document in read(path) if document.spans]
+    if not any(span.senses for document in documents for span in document.spans or ()):
+        raise InputError(f"{path}: has no word with a sense. Name labelled data.")
+    return documents
+
+
+def _split(semcor: Sequence[Document]) -> tuple[list[Document], list[Document]]:
+    full = list(filter(is_fully_tagged, semcor))
+    held_out = full[min(HOLD_OUT_EVERY, len(full)) // 2 :: HOLD_OUT_EVERY]
+    ids = {document.id for document in held_out}
+    training = [document for document in semcor if document.id not in ids]
+    if not training or not held_out:
+        raise InputError("--semcor needs two or more documents with nouns: one is held out.")
+    return training, held_out
+
+
+def _from_glosses(
+    glosses: Sequence[Document], inventory: Inventory
+) -> tuple[list[Lesson], list[Lesson]]:
+    """Return the definitions and the examples. "word: definition" labels every sense once."""
+    ids = (synset.replace("s", "a") for synset in inventory.ids)
+    rows = {synset[-1] + synset[:8]: row for row, synset in enumerate(ids)}
+    definitions, examples = [], []
+    for gloss in glosses:
+        definition, *others = list(_lines(gloss)) or [Lesson("", [])]
+        examples += [example._replace(text=f"{example.text}.") for example in others]
+        row = rows[str(gloss.id).replace("s", "a")]
+        pos = inventory.first_member(row).pos or ""
+        words = [inventory.senses(word.lower(), pos) for word in inventory.members(row)]
+        words = [senses for senses in words if len(senses) > 1] or words
+        sense = next(s for s in words[row % len(words)] if s.row == row)
+        word = next(w for w in inventory.members(row) if w.lower() == sense.lemma).replace("_", " ")
+        marks = [
+            Mark(0, len(word), sense.lemma, (sense.key,), None, pos),
+            *_moved(definition.marks, len(word) + 2),
+        ]
+        definitions.append(Lesson(f"{word}: {definition.text}", marks))
+    return definitions, examples
+
+
+def _lines(gloss: Document) -> Iterator[Lesson]:
+    marks = lessons.of_document(gloss).marks
+    for line in re.finditer(".+", gloss.text):
+        inside = [mark for mark in marks if line.start() <= mark.start < line.end()]
+        yield Lesson(line[0].rstrip(";."), _moved(inside, -line.start()))
+
+
+def _moved(marks: Sequence[Mark], shift: int) -> list[Mark]:
+    return [mark._replace(start=mark.start + shift, end=mark.end + shift) for mark in marks]

@@ -1,0 +1,148 @@
+"""List what a word of a text could be, from its spelling alone."""
+
+import functools
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from polyseme.inventory.base import Inventory
+from polyseme.inventory.sense import PARTS_OF_SPEECH, Sense
+from polyseme.parts.decision import (
+    FUNCTION_WORD,
+    LISTED,
+    MISSING,
+    UNLISTED_NAME,
+    Outcomes,
+    Question,
+)
+from polyseme.parts.prior import sense_weights
+from polyseme.syntax.roles import POS_CODES
+from polyseme.text.word_tokens import WordToken
+
+LONGEST_GAP = 3  # Words between a verb and its particle.
+_PARTICLES = {"up", "down", "out", "off", "away", "back", "apart", "aside", "together"}
+# These are mostly prepositions, so they count only where no object follows.
+_ALSO_PREPOSITIONS = {"in", "on", "over", "around", "through", "along", "about", "across", "by"}
+_NO_OBJECT = re.compile(r"[.,;:!?]|\s*$| (and|but|to|with|for|at|in|on|as|when|from|before)\b")
+_GAP = re.compile(r"(\.?)(?:[-\u2010\u2011]|[^\S\r\n]*(?:\r\n?|\n)?[^\S\r\n]*)")
+
+Lemmas = tuple[tuple[str, str, bool], ...]  # Each with its part of speech, and whether inflected.
+
+
+class Phrase(NamedTuple):
+    """A multiword that may start at a token. A separated one covers only `last` besides that."""
+
+    last: int
+    lemmas: Lemmas
+    is_separated: bool = False
+
+
+def may_be_particle(word: str, text: str, end: int) -> bool:
+    return word in _PARTICLES or (word in _ALSO_PREPOSITIONS and bool(_NO_OBJECT.match(text, end)))
+
+
+class OutcomeLister:
+    def __init__(self, inventory: Inventory, counts: Mapping[str, float] | None) -> None:
+        """With no `counts`, all senses are taken to be equally common."""
+        self._inventory = inventory
+        self._counts = counts
+        self._of_form = functools.lru_cache(maxsize=100_000)(self._look_up)
+        self._of_lemma = functools.lru_cache(maxsize=100_000)(self._senses)
+        self.outcomes = functools.lru_cache(maxsize=100_000)(self._outcomes)
+
+    def lemmas(self, text: str, token: WordToken) -> Lemmas:
+        """Return a token's lemmas. An abbreviation's may take in the full stop after it."""
+        return self._of_form(token.form, text[token.end : token.end + 1] == ".")[0]
+
+    def phrases(self, text: str, tokens: Sequence[WordToken], first: int) -> list[Phrase]:
+        entries, starts = self._inventory.multiwords
+        heads = [s for s in self._spellings(text, tokens[first]) if s in starts]
+        found, keys = [], heads
+        for last in range(first + 1, len(tokens) if heads else 0):
+            gap = _GAP.fullmatch(text, tokens[last - 1].end, tokens[last].start)
+            if not gap or (not keys and last - first > LONGEST_GAP + 1):
+                break
+            spellings = self._spellings(text, tokens[last])
+            keys = [f"{k}_{s}" for k in keys if k.endswith(gap[1]) for s in spellings]
+            if listed := [entry for key in keys for entry in entries.get(key, ())]:
+                found.append(Phrase(last, _as_lemmas(listed)))
+            keys, heads = [key for key in keys if key in starts], [] if gap[1] else heads
+            word = tokens[last].form
+            if 1 < last - first <= LONGEST_GAP + 1 and may_be_particle(
+                word, text, tokens[last].end
+            ):
+                verbs = [
+                    f"{h}_{word} VERB" for h in heads if self._inventory.has(f"{h}_{word}", "VERB")
+                ]
+                found += [Phrase(last, _as_lemmas(verbs), is_separated=True)] if verbs else []
+        return found
+
+    def question(
+        self, lemmas: Lemmas, phrases: Sequence[Phrase], ranges: Sequence[Sequence[int]], row: int
+    ) -> Question:
+        """Ask what a token of running text is. `ranges` has each token's first and last piece."""
+        first, end = ranges[row]
+        pieces = [(first, end, first)]
+        pieces += [
+            (first, end if p.is_separated else ranges[p.last][1], ranges[p.last][0])
+            for p in phrases
+        ]
+        return Question(self.outcomes(lemmas, tuple(phrase.lemmas for phrase in phrases)), pieces)
+
+    def _outcomes(
+        self, lemmas: Lemmas, phrases: tuple[Lemmas, ...] = (), parts: tuple[str, ...] | None = None
+    ) -> Outcomes:
+        """Given `parts`, the word is known to have one of those parts of speech."""
+        senses: list[Sense | None] = []
+        rows: list[tuple[float, ...]] = []
+        options = []
+        for option, its in enumerate((lemmas, *phrases)):
+            seen, first = set(), len(senses)
+            for lemma, pos, inflected in its:
+                for sense, count, total in self._of_lemma(lemma, pos):
+                    if sense.row not in seen:  # Two lemmas, as "ax" and "axe", may share a synset.
+                        seen.add(sense.row)
+                        senses.append(sense)
+                        rows.append(
+                            (LISTED, option, POS_CODES[pos], sense.row, inflected, count, total)
+                        )
+            unlisted = [(MISSING, POS_CODES[pos]) for pos in parts or PARTS_OF_SPEECH]
+            if option:
+                unlisted = unlisted[:1]
+            elif parts is None:
+                unlisted += [(UNLISTED_NAME, 0), (FUNCTION_WORD, 0)]
+            listed, end = tuple(filter(None, senses[first:])), len(senses)
+            options.append((listed, slice(first, end), slice(end, end + len(unlisted))))
+            senses += [None] * len(unlisted)
+            rows += [(kind, option, role, 0, False, 1, 1) for kind, role in unlisted]
+        return Outcomes(tuple(senses), np.array(rows, np.float32).T, options)
+
+    def _senses(self, lemma: str, pos: str) -> list[tuple[Sense, float, float]]:
+        senses = self._inventory.senses(lemma, pos)
+        counts = (
+            np.ones(len(senses)) if self._counts is None else sense_weights(senses, self._counts)
+        )
+        return [(sense, count, counts.sum()) for sense, count in zip(senses, counts, strict=True)]
+
+    def _spellings(self, text: str, token: WordToken) -> tuple[str, ...]:
+        return self._of_form(token.form, text[token.end : token.end + 1] == ".")[1]
+
+    def _look_up(self, form: str, has_stop: bool) -> tuple[Lemmas, tuple[str, ...]]:
+        """Return a form's lemmas, and the ways in which it may stand in a multiword."""
+        every_lemma = self._inventory.morphology.every_lemma
+        forms = (form, f"{form}.") if has_stop else (form,)
+        lemmas = tuple(
+            (lemma, pos, lemma not in forms)
+            for pos in PARTS_OF_SPEECH
+            for each in forms
+            for lemma in every_lemma(each, pos)
+        )
+        spellings = tuple(dict.fromkeys([*forms, *(lemma for lemma, _, _ in lemmas)]))
+        # A figure needs no sense of its own.
+        return (lemmas if any(map(str.isalpha, form)) else ()), spellings
+
+
+def _as_lemmas(entries: Sequence[str]) -> Lemmas:
+    return tuple((lemma, pos, False) for lemma, pos in map(str.split, dict.fromkeys(entries)))
