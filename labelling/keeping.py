@@ -79,14 +79,15 @@ def keep_labels(work: Path, root: Path, reserved: Reserved) -> None:
 def keep_sentences(work: Path, root: Path, reserved: Reserved) -> None:
     seen = set()
     for kind in store.WRITTEN:
-        fresh = [r for r in good_records(work, kind) if not reserved.occur_in(r["text"])]
-        if kind == "supplement":
-            fresh = _with_keys(fresh, root)
-        kept = []
-        for record in (*store.load(root, kind), *fresh):
-            if (words := words_of(record["text"])) not in seen:
+        kept, fresh = store.load(root, kind), []
+        seen.update(words_of(record["text"]) for record in kept)
+        for record in good_records(work, kind):
+            if (words := words_of(record["text"])) not in seen and not reserved.occur_in(
+                record["text"]
+            ):
                 seen.add(words)
-                kept.append(record)
+                fresh.append(record)
+        kept = [*kept, *(_with_keys(fresh, root) if kind == "supplement" else fresh)]
         store.save(root, kind, kept, lambda record: record["words"][0]["lemma"])
 
 
