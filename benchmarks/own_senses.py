@@ -4,6 +4,7 @@ python benchmarks/own_senses.py DATA
 """
 
 import functools
+import json
 import random
 import sys
 from collections import defaultdict
@@ -15,6 +16,7 @@ from ji2010 import by_word, twa
 
 import polyseme
 from polyseme.evaluation.items import Selection
+from polyseme.formats.jsonl import from_record
 from polyseme.learning.from_examples.labels import examples_of
 from polyseme.parts.examples import Definition, Examples
 
@@ -54,16 +56,24 @@ def few(examples, seed):
     return Examples([example for group in senses.values() for example in group[:5]], [])
 
 
+def coarsewsd(part):
+    """Two of its training rows point at another word, and would be refused."""
+    files = sorted(data.glob(f"labelled/coarsewsd/*.{part}.jsonl"))
+    rows = (json.loads(line) for file in files for line in file.read_bytes().splitlines())
+    return [
+        from_record(row, row["id"], WORDNET)
+        for row in rows
+        if all(row["text"][w["start"] : w["end"]].lower() == w["lemma"] for w in row["words"])
+    ]
+
+
 def rows():
     yield "TWA, five folds", by_word(twa(data, "neural", model))[-1]
     documents = labelled_documents(data / "labelled" / "twa", **{"ank%container": "tank%container"})
     senses = {label: WORDNET.sense(key) for label, key in GLOSSARY.items()}
     glossary = [Definition(s.lemma, None, label, s.definition) for label, s in senses.items()]
     yield "TWA, glossary alone", mean_over_words(Examples([], glossary), documents)
-    folder = data / "labelled" / "coarsewsd"
-    train, test = (
-        labelled_documents(sorted(folder.glob(f"*.{p}.jsonl"))) for p in ("train", "test")
-    )
+    train, test = coarsewsd("train"), coarsewsd("test")
     examples = examples_of(train, WORDNET)
     yield "CoarseWSD, all training data", mean_over_words(Examples(examples, []), test)
     draws = [mean_over_words(few(examples, seed), test) for seed in range(3)]

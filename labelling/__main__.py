@@ -11,7 +11,6 @@ from labelling import (
     answers,
     contexts,
     corpus,
-    fit_prior,
     gold,
     keeping,
     labels,
@@ -25,6 +24,7 @@ from labelling import (
 from labelling.words import WORDNET, describe, numbered
 from labelling.work import Batch, batches
 from polyseme.inventory.morphology import fold
+from polyseme.learning.neural_network.lessons import count_senses, of_document
 
 SENTENCES_FOR_CAPITALS, SENTENCES_FOR_MULTIWORDS = 400_000, 1_000_000
 PROBLEMS_SHOWN = 60
@@ -68,7 +68,7 @@ def ask_semcor(work: Work, data: Data) -> None:
 @app.command()
 def ask_senses(work: Work, data: Data, total: int, root: Root = store.ROOT) -> None:
     """Ask for sentences for this many more of the senses that have few examples."""
-    counts = fit_prior.tag_counts(gold.semcor(data)[0])
+    counts = count_senses(map(of_document, gold.semcor(data)[0]))
     for kind in "words", "multiwords":
         counts.update(key for label in store.load(root, kind) for key in label["senses"][:1])
     done = {item["sense"] for batch in batches(work, "senses") for item in batch.items()}
@@ -140,12 +140,6 @@ def keep(work: Work, data: Data, avoid: list[Path] | None = None, root: Root = s
 def report(work: Work, root: Root = store.ROOT) -> None:
     """Print the figures of the data card."""
     print(*quality.census(root), *quality.report(work), sep="\n")
-
-
-@app.command()
-def prior(data: Data, model: Path, root: Root = store.ROOT) -> None:
-    """Count a model's prior from the labels, and fit its weights."""
-    fit_prior.fit(data, root, model)
 
 
 app()

@@ -77,7 +77,7 @@ def test_help_and_tagging_import_only_what_they_need():
     assert not imported_by("--help") & {"numpy", "spacy"}
     modules = imported_by("tag", "--text", "The bank closed.")
     assert "onnxruntime" in modules
-    assert not modules & {"torch.nn", "dask", "fastapi", "rattler", "unearth"}
+    assert not modules & {"spacy", "torch.nn", "dask", "fastapi", "rattler", "unearth"}
 
 
 @pytest.mark.skipif(not shutil.which("strace"), reason="needs strace, which sees native code too")

@@ -7,9 +7,10 @@ import pytest
 from conftest import WORDNET, write_records
 
 import polyseme
-from labelling import answers, corpus, fit_prior, keeping, labels, multiwords, sentences, store
+from labelling import answers, corpus, keeping, labels, multiwords, sentences, store
 from labelling.words import by_frequency, is_form
 from labelling.work import Batch
+from polyseme.learning.neural_network.lessons import random_counts
 
 
 @pytest.fixture(scope="module")
@@ -89,8 +90,8 @@ def test_the_supplement(data):
         assert entry["definition"] and uses[entry["key"]] >= 4
 
 
-def test_the_default_prior_comes_from_the_labels(model):
-    counts = fit_prior.label_counts(store.ROOT)
+def test_the_default_prior_comes_from_the_labels(model, data):
+    counts = random_counts(data["words", "train"] + data["multiwords", "train"])
     assert all(model.contents.prior.counts[key] >= count for key, count in counts.items())
 
 
@@ -117,7 +118,7 @@ def test_from_a_corpus_to_a_batch_to_kept_labels(tmp_path):
     keeping.keep_labels(tmp_path, tmp_path / "data", keeping.Reserved(["She took her wet coat"]))
     (label,) = store.load(tmp_path / "data", "multiwords")
     assert (label["text"], label["reason"]) == ("took off", "literal")
-    assert label["check"] == corpus.check(text, label["start"], label["end"])
+    assert label["check"] == corpus.text_check(text, label["start"], label["end"])
     assert "runway" not in json.dumps(label)
 
 

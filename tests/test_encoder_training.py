@@ -17,7 +17,7 @@ torch = pytest.importorskip("torch", reason="needs the train extra")
 
 from safetensors.torch import save_file  # noqa: E402
 
-from polyseme.learning.neural_network import bert, loop, pipeline  # noqa: E402
+from polyseme.learning.neural_network import bert, loop, pipeline, warm_start  # noqa: E402
 
 WIDTH = 32
 GLOSS = """<corpus><text id="n08420278"><sentence><wf>a</wf><wf>place</wf><wf>for</wf>
@@ -143,3 +143,17 @@ def test_a_changed_label_does_not_resume_the_old_run(inputs, tmp_path, monkeypat
     (folder / "glosses.gold.key.txt").write_text("a loan%1:21:00::\nb bank%1:17:01::\n")
     train(folder, tmp_path / "m", monkeypatch, epochs=1)
     assert len(list(tmp_path.glob("m.work/*/checkpoint.safetensors"))) == 2
+
+
+def test_a_warm_start_gives_the_network_that_was_stored(inputs, tmp_path, monkeypatch):
+    monkeypatch.setattr(warm_start, "IMITATION_STEPS", 5)
+    train(inputs, tmp_path / "first", monkeypatch, epochs=1)
+    first = polyseme.load(tmp_path / "first")
+    monkeypatch.setattr(pipeline, "fit", lambda *arguments: arguments[-1].parent.mkdir())
+    train(inputs, tmp_path / "second", monkeypatch, start=first)
+    (document,) = polyseme.read(DATA / "sample.data.xml")
+    models = [model.contents for model in (first, polyseme.load(tmp_path / "second"))]
+    states = [m.encoder.read(document.text, [(0, 9)]).pieces for m in models]
+    np.testing.assert_allclose(*states, atol=1e-3)
+    np.testing.assert_allclose(*(m.decision_head(states[0]) for m in models), atol=1e-5)
+    np.testing.assert_allclose(*(m.sense_vectors.of_rows(np.arange(99)) for m in models), atol=1e-3)

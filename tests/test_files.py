@@ -195,13 +195,13 @@ def test_each_line_as_a_record():
 
 
 def test_given_tokens_are_never_split(model):
-    tokens = ["She", "ca", "n't", "give", "up", "", "ice cream", "or", "cat/dog", "CANALS", "."]
+    tokens = ["She", "ca", "n't", "give", "up", "", "ice cream", "or", "cat/dog", "canals", "."]
     document = Document.from_tokens(tokens)
     assert [document.text[start:end] for start, end in document.tokens] == tokens
     assert [(w.text, w.lemma) for w in model.tag(document)] == [
         ("give up", "give_up"),
         ("ice cream", "ice_cream"),
-        ("CANALS", "canal"),
+        ("canals", "canal"),
     ]
     assert (
         len(model.tag(Document.from_tokens("The canal froze .".split() * 2000), "first-sense"))

@@ -76,12 +76,11 @@ def test_a_saved_pipeline_carries_its_model(tmp_path):
     assert (sense.key, sense.definition[:10]) == ("code-review", "a proposal")
 
 
-def test_a_tagger_is_needed_and_a_parser_is_not(nlp):
-    assert senses(pipeline(exclude=["parser", "ner"])(TEXTS[2])) == senses(nlp(TEXTS[2]))
+@pytest.mark.parametrize("method", ["auto", "first-sense"])
+def test_a_pipeline_needs_no_tagger_or_parser(method):
     blank = spacy.blank("en")
-    blank.add_pipe("polyseme")
-    with pytest.raises(polyseme.InputError, match="no tagger runs before it"):
-        blank("A dog.")
+    blank.add_pipe("polyseme", config={"method": method})
+    assert senses(blank(TEXTS[2])) == senses(pipeline(method=method)(TEXTS[2])) != []
 
 
 STORY = "The mayor of New York City sold two old cars."

@@ -34,27 +34,24 @@ def test_a_model_of_every_format_opens_whole(format):
     assert senses_of(model, "I opened a pull request.")["pull request"] == "code-review"
 
 
-def test_an_encoder_of_format_1_gives_the_same_answers(model, tmp_path):
+def test_an_encoder_of_format_1_tags_with_targets_from_the_parse(model, tmp_path):
     """It had no thresholds, marked its vectors by WordNet's rows, and kept its counts with them."""
-    part = model.contents.shelf["encoder"]
-    stored = arrays.load(part.open("senses.npz")) | arrays.load(part.open("prior.npz"))
-    if "ilis" in stored:
-        stored["has_vector"] = np.isin(WORDNET.ilis, stored.pop("ilis"))
-    arrays.save(tmp_path / "senses.npz", stored)
-    files = {**part.files, "senses.npz": tmp_path / "senses.npz"}
-    facts = {name: value for name, value in part.facts.items() if name != "tuning"}
+    part, old = model.contents.shelf["encoder"], tmp_path / "old"
+    stored = arrays.load(part.open("senses.npz"), "vectors", "projection", "bias")
+    stored |= arrays.load(part.open("prior.npz"))
+    lone = WORDNET.senses("physical_entity", "NOUN")[0].row  # It competes with nothing.
+    stored["has_vector"] = np.arange(len(WORDNET.ids)) != lone
+    stored["vectors"] = np.delete(stored["vectors"], lone + 1, axis=0)
+    files = {**part.files, "senses.npz": arrays.to_bytes(stored)}
     del files["prior.npz"]
-    write_parts(tmp_path / "old", {"encoder": Part(files, facts)})
-    (tmp_path / "old" / store.MANIFEST).write_text(
-        json.dumps(manifest(tmp_path / "old") | {"format": 1})
-    )
-    text = "Three funding bodies met as the bank cut its rates."
-    assert polyseme.load(tmp_path / "old").tag(text) == model.tag(text)
-    trained = polyseme.train(
-        EXAMPLES / "cranes.csv", tmp_path / "old", model=polyseme.load(tmp_path / "old")
-    )
-    assert manifest(tmp_path / "old")["format"] == FORMAT
-    assert trained.tag(text) == model.tag(text)
+    write_parts(old, {"encoder": Part(files, {"scale": 13.0, "prior_weight": 0.4})})
+    (old / store.MANIFEST).write_text(json.dumps(manifest(old) | {"format": 1}))
+    text = "The funding body met by the muddy bank of the canal."
+    words = polyseme.load(old).tag(text)
+    assert [word.text for word in words] == list(senses_of(model, text, "first-sense"))
+    assert [words[n].sense.key for n in (1, -2)] == ["body%1:14:00::", "bank%1:17:01::"]
+    trained = polyseme.train(EXAMPLES / "cranes.csv", old, model=polyseme.load(old))
+    assert manifest(old)["format"] == FORMAT and trained.tag(text) == words
 
 
 def test_a_truncated_file_is_named(copy):

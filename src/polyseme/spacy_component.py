@@ -78,7 +78,6 @@ def _unpack(data: bytes) -> "Model":
 @Language.factory(
     "polyseme",
     default_config={"model": None, "method": "auto", "threshold": 0.0},
-    requires=["token.tag"],
     assigns=["doc.spans", "token._.sense", "token._.sense_confidence"],
 )
 def make_component(
@@ -93,16 +92,14 @@ def _document(doc: Doc) -> "Document":
     from polyseme.parse import AlignedParse
     from polyseme.syntax.parser import columns
 
-    if not len(doc):
-        return polyseme.Document("")
-    if not doc.has_annotation("TAG"):
-        raise polyseme.InputError(
-            "the polyseme component needs part-of-speech tags, and no tagger runs before it. Add "
-            "it after the tagger of a trained pipeline, such as en_core_web_sm."
-        )
-    is_merged = any(len(token.text.split()) > 1 for token in doc)
-    if is_merged or not doc.has_annotation("DEP"):
-        return polyseme.Document(doc.text)  # Our own parser then finds the words and their roles.
+    # A method that needs a parse makes its own where this one is lacking, or has merged words.
+    if (
+        not doc.has_annotation("TAG")
+        or not doc.has_annotation("DEP")
+        or any(len(token.text.split()) > 1 for token in doc)
+        or not len(doc)
+    ):
+        return polyseme.Document(doc.text)
     parse, starts = columns(doc), doc.to_array("IDX").astype(int)
     return polyseme.Document(doc.text, parsed=AlignedParse(parse, starts, starts + parse.lengths()))
 

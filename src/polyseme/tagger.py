@@ -17,7 +17,6 @@ from polyseme.targets.from_encoder import EncoderTargets
 from polyseme.targets.from_parse import ParseTargets
 from polyseme.targets.given import GivenTargets
 from polyseme.targets.given_to_encoder import GivenToEncoder
-from polyseme.targets.revised import RevisedTargets
 from polyseme.targets.target import Target, TargetFinder
 from polyseme.threads import no_fork, thread_count
 
@@ -83,9 +82,7 @@ class Tagger:
         uses_encoder = any(method.uses_encoder for method in self.methods)
         if uses_encoder and self.contents.decides_jointly:
             return EncoderTargets(overlay) if block.spans is None else GivenToEncoder(overlay)
-        if block.spans is not None:
-            return GivenTargets(overlay)
-        return RevisedTargets(overlay) if uses_encoder else ParseTargets(overlay)
+        return ParseTargets(overlay) if block.spans is None else GivenTargets(overlay)
 
     @no_fork()
     def _tag(self, document: Document, block: Block) -> _Tagged:

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-MOST_THREADS = 4  # One at a time can parse, and the parse is about a third of the work.
+MOST_THREADS = 4  # The work outside the encoder runs on one at a time.
 
 
 @functools.cache

@@ -36,7 +36,7 @@ class Method(ABC, Generic[Settings]):
     presets: ClassVar[Mapping[str, Any]]  # Instances of a dataclass; one is called "default".
     learns: ClassVar[bool] = False  # From labelled examples, and so knows a user's own senses.
     needs_examples: ClassVar[bool] = False
-    uses_encoder: ClassVar[bool] = False  # Which then helps to find the targets too.
+    uses_encoder: ClassVar[bool] = False  # Which then finds the targets too.
 
     def __init__(self, contents: Contents, options: str = "") -> None:
         """`options` is a preset, settings such as `window=5`, or both, apart by commas."""

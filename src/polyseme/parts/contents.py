@@ -13,7 +13,6 @@ from polyseme.parts.decision import DecisionHead
 from polyseme.parts.domain import Domain
 from polyseme.parts.examples import Examples
 from polyseme.parts.prior import Prior
-from polyseme.parts.role_head import RoleHead
 from polyseme.parts.sense_vectors import SenseVectors
 from polyseme.parts.thesaurus.database import Database
 from polyseme.parts.thesaurus.keyness import Keyness
@@ -87,10 +86,6 @@ class Contents:
     @property
     def decision_head(self) -> DecisionHead:
         return self.once("decision_head", lambda: DecisionHead(self.shelf["encoder"]))
-
-    @property
-    def role_head(self) -> RoleHead:
-        return self.once("role_head", lambda: RoleHead(self.shelf["encoder"]))
 
     @property
     def sense_vectors(self) -> SenseVectors:

@@ -29,10 +29,6 @@ class States:
         around = (ranges + np.array([-TOPIC, TOPIC])).clip(0, len(self.offsets))
         return Encoded(*np.split(span_means(self.pieces, *np.vstack([ranges, around]).T), 2))
 
-    def of_first_pieces(self, spans: Sequence[tuple[int, int]] | Array) -> Array:
-        firsts, lasts = covered(self.offsets, spans).T
-        return span_means(self.pieces, firsts, np.minimum(firsts + 1, lasts))
-
 
 def span_means(states: Array, firsts: Array, ends: Array) -> Array:
     totals = np.cumsum(np.pad(states, ((1, 0), (0, 0))), axis=0, dtype=np.float64)

@@ -62,7 +62,7 @@ class Lemmatiser:
 
     def __init__(self, inventory: Inventory) -> None:
         self.inventory = inventory
-        self.reading = functools.lru_cache(maxsize=300_000)(self._reading)
+        self._reading = functools.lru_cache(maxsize=300_000)(self._read)
 
     def __call__(self, parse: Parse) -> Readings:
         numbers: dict[str, int] = {}
@@ -74,7 +74,7 @@ class Lemmatiser:
         codes = (forms * len(TAGS) + tags) * 2 + parse.labelled("amod")
         distinct, kinds = np.unique(codes, return_inverse=True)
         readings = [
-            self.reading(words[code // 2 // len(TAGS)], TAGS[code // 2 % len(TAGS)], code % 2 == 1)
+            self._reading(words[code // 2 // len(TAGS)], TAGS[code // 2 % len(TAGS)], code % 2 == 1)
             for code in distinct.tolist()
         ]
         pos = np.array([POS_CODES.get(r.pos, NONE) for r in readings], np.uint8)[kinds]
@@ -94,7 +94,7 @@ class Lemmatiser:
                 readings.append(Reading("VERB", (phrase,), f"{phrase} VERB"))
         return Readings(readings, kinds, pos, particles)
 
-    def _reading(self, word: str, tag: str, is_modifier: bool = False) -> Reading:
+    def _read(self, word: str, tag: str, is_modifier: bool = False) -> Reading:
         form, pos = fold(word), _POS_OF_TAG.get(tag[:2])
         is_acronym, is_numeral = len(word) > 1 and word.isupper(), (form, pos) == ("one", "ADJ")
         if pos is None or (form in _FUNCTION_WORDS and not (is_acronym or is_numeral)):

@@ -21,23 +21,16 @@ class _Option(NamedTuple):
 
 class ParseTargets(TargetFinder):
     def __call__(self, block: Block) -> list[Target]:
-        return self.choose(block, block.analysis(), lambda multiword: False)
-
-    def choose(
-        self, block: Block, analysis: Analysis, is_literal: Callable[[Multiword], bool]
-    ) -> list[Target]:
         """A user's words come first, then the longest multiword, and then the word alone."""
+        analysis = block.analysis()
         starts, ends = analysis.tokens.starts.tolist(), analysis.tokens.ends.tolist()
         taken = [False] * len(starts)
         targets = []
 
         def is_one_word(multiword: Multiword) -> bool:
             by_parse = not multiwords.is_doubtful(analysis.tokens, multiword)
-            return (
-                block.contents.idioms.get(multiword.entry, by_parse)
-                and multiwords.fits(self.inventory, analysis, multiword)
-                and not is_literal(multiword)
-            )
+            is_usual = block.contents.idioms.get(multiword.entry, by_parse)
+            return is_usual and multiwords.fits(self.inventory, analysis, multiword)
 
         def take_first(options: Iterator[_Option]) -> None:
             for rows, senses, pos in options:

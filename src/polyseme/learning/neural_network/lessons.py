@@ -1,7 +1,6 @@
 """The labelled texts that the encoder learns from, whatever files they come in."""
 
 import json
-import logging
 import re
 import zlib
 from collections import Counter, defaultdict
@@ -19,8 +18,6 @@ CHECKED = 30  # Characters on each side of a label, by which its text is known.
 CONTEXT = 200  # Characters on each side of a label.
 FOREIGN_LINES = 150  # Of each language.
 _SENTENCE_START = re.compile(r"(?:[.!?][\"')]* +|\n)(?=\W?[A-Z])")
-
-log = logging.getLogger(__name__)
 
 
 class Mark(NamedTuple):
@@ -70,6 +67,15 @@ def of_document(document: Document, opinions: Mapping[str, Sequence[str]] | None
 
 def count_senses(lessons: Iterable[Lesson]) -> Counter[str]:
     return Counter(key for lesson in lessons for mark in lesson.marks for key in mark.senses[:1])
+
+
+def random_counts(labels: Iterable[Mapping[str, Any]]) -> dict[str, float]:
+    """Count the labels that were drawn at random, which alone say how common a sense is."""
+    counts: dict[str, float] = defaultdict(float)
+    for label in labels:
+        for key in label["senses"] if label["draw"] in ("random", "multiword") else ():
+            counts[key] += 1 / len(label["senses"])
+    return counts
 
 
 def records(folder: Path, pattern: str) -> Iterator[dict[str, Any]]:

@@ -1,7 +1,6 @@
 """Gather the training text from its sources, and hold some out."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -84,12 +83,9 @@ class Syllabus:
             "held-out labels": found[len(train) :],
             "held-out sentences": _spread(lessons.written(data, "dev")),
         }
-        # Only the labels that were drawn at random say how common a sense is.
-        counts = Counter({key: SEMCOR_WEIGHT * count for key, count in self.prior.items()})
-        for label in train:
-            for key in label["senses"] if label["draw"] in ("random", "multiword") else ():
-                counts[key] += 1 / len(label["senses"])  # type: ignore[assignment]
-        self.prior = dict(counts)
+        semcor = {key: SEMCOR_WEIGHT * count for key, count in self.prior.items()}
+        ours = lessons.random_counts(train)
+        self.prior = {key: semcor.get(key, 0) + ours.get(key, 0) for key in {*semcor, *ours}}
 
 
 def _partly_parsed(found: list[Lesson], count: int) -> list[Lesson]:
