@@ -77,14 +77,13 @@ def keep_labels(work: Path, root: Path, reserved: Reserved) -> None:
 
 
 def keep_sentences(work: Path, root: Path, reserved: Reserved) -> None:
-    seen = set()
+    seen: set[tuple[str, ...]] = set()
     for kind in store.WRITTEN:
-        kept, fresh = store.load(root, kind), []
+        kept, fresh = list(store.load(root, kind)), []
         seen.update(words_of(record["text"]) for record in kept)
         for record in good_records(work, kind):
-            if (words := words_of(record["text"])) not in seen and not reserved.occur_in(
-                record["text"]
-            ):
+            words = words_of(record["text"])
+            if words not in seen and not reserved.occur_in(record["text"]):
                 seen.add(words)
                 fresh.append(record)
         kept = [*kept, *(_with_keys(fresh, root) if kind == "supplement" else fresh)]
