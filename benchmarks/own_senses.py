@@ -3,7 +3,6 @@
 python benchmarks/own_senses.py DATA
 """
 
-import functools
 import json
 import random
 import sys
@@ -35,9 +34,6 @@ GLOSSARY = {
     "tank%vehicle": "tank%1:06:01::",
 }
 data, model = Path(sys.argv[1]), polyseme.load()
-# Each test sentence is tagged under several classifiers, and need be encoded only once.
-encode = functools.cache(model.contents.encoder.encode)
-model.contents.encoder.encode = lambda text, spans: encode(text, tuple(spans))
 
 
 def mean_over_words(examples, documents, method="neural"):
