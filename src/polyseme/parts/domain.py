@@ -14,7 +14,7 @@ from polyseme.storage.part import Part
 FILE = "domain.npz"
 PRIOR_COUNT = 40.0  # The general distribution weighs as much as this many uses in the domain.
 THESAURUS_COUNT = 100.0  # With this many uses, the thesaurus has half its full say.
-COUNTS_WEIGHT = 0.6  # Below 1, since the sentence itself already tells much of its domain.
+COUNTS_WEIGHT = 0.3  # Below 1, since the sentence itself already tells much of its domain.
 GENERAL_SKEW = 0.7
 
 
@@ -53,7 +53,7 @@ class Domain:
 
 
 def general_shares(log_counts: Array) -> Array:
-    """Return how often the tagger gives each sense in general text: flatter than SemCor."""
+    """Return how often the tagger gives each sense in general text: flatter than its prior."""
     return softmax(GENERAL_SKEW * log_counts)
 
 
