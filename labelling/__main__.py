@@ -8,6 +8,7 @@ import typer
 
 import polyseme
 from labelling import (
+    all_words,
     answers,
     contexts,
     corpus,
@@ -90,6 +91,25 @@ def ask_supplement(work: Work, from_labels: bool = False) -> None:
         supplement.ask_from_labels(work, (r for r in itertools.chain(*found) if "gold" not in r))
     else:
         supplement.ask_by_topic(work)
+
+
+@app.command()
+def ask_modern(work: Work, root: Root = store.ROOT) -> None:
+    """Ask for further sentences for the supplement's senses."""
+    supplement.ask_for_more(work, store.load_supplement(root))
+
+
+@app.command()
+def ask_everyday(work: Work) -> None:
+    """Ask for everyday sentences."""
+    all_words.ask_for_sentences(work)
+
+
+@app.command()
+def ask_all_words(work: Work, data: Data, total: int, seed: int = 0) -> None:
+    """Ask for a label on each word of the everyday sentences, and of this many of the corpus's."""
+    sentences = corpus.shuffled_sentences(data / "corpus" / "general", seed)
+    labels.ask(work, "all-words", all_words.uses(work, all_words.of_today(sentences, total)))
 
 
 @app.command()

@@ -11,9 +11,18 @@ SURE = 0.9
 ENOUGH = 20  # Checkable items, to judge a batch by.
 # A batch is done again if less than this share of its checkable items pass. Slipped numbers or
 # careless reading fall far below, and the batches that were kept lie well above.
-FLOORS = {"words": 0.8, "semcor": 0.5, "senses": 0.8, "supplement": 0.6, "names": 0.8, "twins": 0.7}
+FLOORS = {
+    "words": 0.8,
+    "all-words": 0.8,
+    "semcor": 0.5,
+    "senses": 0.8,
+    "supplement": 0.6,
+    "names": 0.8,
+    "twins": 0.7,
+}
 _READERS: dict[str, Callable[[Batch], Reading]] = {
     "senses": sentences.read,
+    "modern": sentences.read,
     "supplement": supplement.read,
     "names": lookalikes.read_names,
     "twins": lookalikes.read_twins,
@@ -39,7 +48,7 @@ def checked(batch: Batch) -> list[Record]:
 
 def pass_rate(kind: str, records: list[Record]) -> float | None:
     """Return the share of a batch that agrees with a second judge, or None if it has none."""
-    if kind == "words":
+    if kind in ("words", "all-words"):
         sure = (r for r in records if r.get("confidence", 0) >= SURE and r["senses"])
         passes = [r["guess"] in r["senses"] for r in sure]
     elif kind == "semcor":

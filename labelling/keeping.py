@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from labelling import answers, store
+from labelling import all_words, answers, store
 from labelling.supplement import SENTENCES_A_SENSE
 from labelling.words import WORDNET
 from labelling.work import Record, batches
+from polyseme.inventory.modern import modern
 from polyseme.inventory.princeton import sense_key
 from polyseme.inventory.sense import PARTS_OF_SPEECH
 
@@ -52,10 +53,7 @@ def good_records(work: Path, kind: str) -> Iterator[Record]:
 
 def keep_labels(work: Path, root: Path, reserved: Reserved) -> None:
     """Of labels on one stretch of text, which boilerplate repeats, only the first is kept."""
-    fresh = {
-        kind: [r for r in good_records(work, kind) if r["draw"] != "blind"]
-        for kind in store.LABELLED
-    }
+    fresh = {kind: _labelled(work, kind) for kind in store.LABELLED}
     contexts = (r for records in fresh.values() for r in records if store.part_of(r["id"]) == "dev")
     held_out = {words_of(record["context"]) for record in contexts}
     seen = set()
@@ -81,7 +79,7 @@ def keep_sentences(work: Path, root: Path, reserved: Reserved) -> None:
     for kind in store.WRITTEN:
         kept, fresh = list(store.load(root, kind)), []
         seen.update(words_of(record["text"]) for record in kept)
-        for record in good_records(work, kind):
+        for record in _written(work, kind):
             words = words_of(record["text"])
             if words not in seen and not reserved.occur_in(record["text"]):
                 seen.add(words)
@@ -90,13 +88,28 @@ def keep_sentences(work: Path, root: Path, reserved: Reserved) -> None:
         store.save(root, kind, kept, lambda record: record["words"][0]["lemma"])
 
 
+def _labelled(work: Path, kind: str) -> list[Record]:
+    records = [r for r in good_records(work, kind) if r["draw"] not in ("blind", "everyday")]
+    if kind == "all-words":
+        return [label for its in all_words.without_idioms_words(records) for label in its]
+    return records
+
+
+def _written(work: Path, kind: str) -> Iterable[Record]:
+    if kind == "everyday":
+        return all_words.as_records(good_records(work, "all-words"))
+    return good_records(work, kind)
+
+
 def _label(record: Record) -> Record:
     """Keep the place and the labeller's answer, and neither the text nor the tagger's guess."""
     label = {name: record[name] for name in _LABEL_FIELDS if name in record}
-    first = WORDNET.sense(record["senses"][0]) if record["senses"] else None
-    label |= {"pos": first and first.pos, "senses": record["senses"]}
+    first = modern().sense(record["senses"][0]) if record["senses"] else None
+    label |= {"pos": first and first.pos, "senses": list(filter(WORDNET.sense, record["senses"]))}
     if not first:
         label["reason"] = record["reason"]
+    elif not WORDNET.sense(first.key):
+        label |= {"senses": [], "reason": "missing", "supplement": first.key}
     label["draw"] = record["draw"]
     return label | ({"drawn_as": record["pos"]} if "pos" in record else {})
 

@@ -6,8 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from labelling.words import describe, numbered
+from labelling.words import WORDNET, describe, numbered
 from labelling.work import Batch, Reading, Record, in_batches, new_batch
+from polyseme.inventory.base import Inventory
+from polyseme.inventory.modern import modern
 
 BATCH_ITEMS = 1400
 REASONS = {"m": "missing", "x": "name", "o": "other", "f": "function", "l": "literal"}
@@ -27,7 +29,7 @@ def ask(work: Path, kind: str, items: Iterable[Record], *, every_pos: bool = Tru
         for group in batch:
             lemma, parts = group[0]["lemma"], {item.get("pos") for item in group}
             lines = [f"# {lemma.replace('_', ' ')}"]
-            for name, sense in numbered(lemma):
+            for name, sense in numbered(lemma, _inventory(kind)):
                 if every_pos or sense.pos in parts:
                     lines.append(f"{name} {describe(sense)}")
             lines += [f"{n} {item['context']}" for n, item in enumerate(group, number + 1)]
@@ -41,7 +43,7 @@ def read(batch: Batch) -> Reading:
     reading, answers = Reading(), dict(_ANSWER.findall(" ".join(batch.answers())))
     for number, item in enumerate(batch.items(), 1):
         answer = answers.get(str(number))
-        if answer and (label := _label(item["lemma"], answer)):
+        if answer and (label := _label(item["lemma"], answer, _inventory(batch.kind))):
             reading.records.append(item | label)
         else:
             problem = f"{answer} is no answer for" if answer else "no answer, under"
@@ -49,10 +51,15 @@ def read(batch: Batch) -> Reading:
     return reading
 
 
-def _label(lemma: str, answer: str) -> Record | None:
+def _inventory(kind: str) -> Inventory:
+    """The words of everyday sentences are shown with the supplement's senses too."""
+    return modern() if kind == "all-words" else WORDNET
+
+
+def _label(lemma: str, answer: str, inventory: Inventory) -> Record | None:
     if answer in REASONS:
         return {"senses": [], "reason": REASONS[answer]}
-    senses, names = dict(numbered(lemma)), list(dict.fromkeys(answer.split("/")))
+    senses, names = dict(numbered(lemma, inventory)), list(dict.fromkeys(answer.split("/")))
     if len(names) > 2 or not all(name in senses for name in names):
         return None
     return {"senses": [senses[name].key for name in names]}

@@ -12,8 +12,8 @@ from polyseme.storage.atomic import writing
 
 ROOT = Path(__file__).parent.parent / "data"
 SUPPLEMENT = Path("supplement", "senses.jsonl")
-LABELLED = "words", "multiwords", "semcor"
-WRITTEN = "senses", "supplement", "names", "twins"
+LABELLED = "words", "multiwords", "semcor", "all-words"
+WRITTEN = "senses", "supplement", "names", "twins", "modern", "everyday"
 PARTS = "train", "dev"
 HELD_OUT = 20  # One in this many.
 
@@ -24,9 +24,11 @@ def part_of(unit: str) -> str:
 
 
 def unit_of(kind: str, record: Record) -> str:
-    """Name what is held out whole: a label's document, or a sentence's sense, name or phrase."""
+    """Name what is held out whole: a document, a sentence, or its sense, name or phrase."""
     if kind in LABELLED:
         return str(record["id"])
+    if kind in ("modern", "everyday"):
+        return str(record["text"])
     (word,) = record["words"]
     return str(word["lemma"] if kind in ("names", "twins") else word["sense"] or word["supplement"])
 
@@ -54,7 +56,7 @@ def load_supplement(root: Path) -> list[Record]:
 
 
 def save_supplement(root: Path, entries: Iterable[Record]) -> None:
-    with writing(root / SUPPLEMENT) as draft:
+    with writing((root / SUPPLEMENT).resolve()) as draft:
         draft.write_bytes(_lines(sorted(entries, key=lambda entry: entry["key"])))
 
 

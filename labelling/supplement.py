@@ -11,7 +11,7 @@ from polyseme.inventory.morphology import fold
 
 SENTENCES_A_SENSE = 4
 USES_SHOWN = 3
-BATCH_USES = 600
+BATCH_USES, BATCH_SENSES = 600, 260
 TOPICS = (
     "computing: software, programming, hardware, data, security, machine learning",
     "the internet: social media, messaging, phones, streaming, video games, online shopping",
@@ -45,6 +45,23 @@ def ask_from_labels(work: Path, labels: Iterable[Record]) -> None:
             ]
             shown += [f"> {use['context']}" for use in uses]
         new_batch(work, "supplement").write(shown, [])
+
+
+def ask_for_more(work: Path, entries: Iterable[Record]) -> None:
+    """Ask for further sentences, as for WordNet's rare senses."""
+    by_lemma = defaultdict(list)
+    for entry in entries:
+        by_lemma[entry["lemma"]].append(entry)
+    for batch in in_batches(by_lemma.values(), BATCH_SENSES):
+        shown, items = [], []
+        for group in batch:
+            lemma = group[0]["lemma"]
+            shown.append(f"# {lemma.replace('_', ' ')}")
+            for entry in group:
+                word = {"lemma": lemma, "pos": entry["pos"], "sense": None, "reason": "missing"}
+                items.append(word | {"supplement": entry["key"]})
+                shown.append(f"{len(items)}> {entry['pos']} {entry['definition']}")
+        new_batch(work, "modern").write(shown, items)
 
 
 def read(batch: Batch) -> Reading:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import polyseme
 from polyseme import Sense
+from polyseme.inventory.base import Inventory
 from polyseme.inventory.morphology import CONTRACTIONS, fold, stems
 from polyseme.inventory.princeton import princeton
 from polyseme.inventory.sense import PARTS_OF_SPEECH
@@ -57,10 +58,10 @@ def is_form(text: str, lemma: str) -> bool:
     return lemma in bases(form) or "".join(wanted) in bases("".join(parts))
 
 
-def numbered(lemma: str) -> Iterator[tuple[str, Sense]]:
+def numbered(lemma: str, inventory: Inventory = WORDNET) -> Iterator[tuple[str, Sense]]:
     """Yield a lemma's senses in every part of speech, under short names such as `n2`."""
     for pos, letter in LETTERS.items():
-        for number, sense in enumerate(Entry(lemma, pos).senses, 1):
+        for number, sense in enumerate(inventory.senses(lemma, pos), 1):
             yield f"{letter}{number}", sense
 
 

@@ -9,7 +9,7 @@ from conftest import WORDNET, senses_of
 
 import polyseme
 from polyseme.inventory.base import Inventory
-from polyseme.inventory.compiler import Listing, Synset, compile_inventory
+from polyseme.inventory.compiler import Listing, Synset, Wordnet, compile_inventory
 from polyseme.parts.contents import Contents
 
 MONEY = "The bank lent money to the zorblets."
@@ -32,7 +32,7 @@ def tiny_model(model, path, shore):
         Listing("shore NOUN", 1, "shore", 0),
         Listing("zorblet NOUN", 1, "creature", 1),
     ]
-    compile_inventory(synsets, listings, ["land", "thing"], [], path)
+    compile_inventory(Wordnet(synsets, listings, ["land", "thing"], []), path)
     return polyseme.Model(Contents(model.contents.shelf, Inventory("tiny", path)))
 
 

@@ -1,7 +1,7 @@
 """Turn a wordnet, however it was published, into arrays that open in milliseconds."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,14 +37,15 @@ class Listing(NamedTuple):
     row: int
 
 
-def compile_inventory(
-    synsets: Sequence[Synset],
-    listings: Iterable[Listing],
-    lexnames: Sequence[str],
-    exceptions: Iterable[str],
-    out: Path,
-) -> None:
-    """`lexnames` lists the supersenses. An exception reads like `NOUN mice mouse`."""
+class Wordnet(NamedTuple):
+    synsets: list[Synset]
+    listings: list[Listing]
+    lexnames: list[str]  # The supersenses.
+    exceptions: list[str]  # Each reads like `NOUN mice mouse`.
+
+
+def compile_inventory(wordnet: Wordnet, out: Path) -> None:
+    synsets, listings, lexnames, exceptions = wordnet
     senses = sorted(listings)
     entries, first_senses = np.unique([sense.entry for sense in senses], return_index=True)
     members = [" ".join(synset.members) for synset in synsets]

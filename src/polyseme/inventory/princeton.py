@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from polyseme.inventory.base import Inventory
-from polyseme.inventory.compiler import POS_OF_TYPE, Listing, Synset, compile_inventory
+from polyseme.inventory.compiler import POS_OF_TYPE, Listing, Synset, Wordnet, compile_inventory
 from polyseme.inventory.morphology import fold
 from polyseme.inventory.princeton_files import fetch_files
 from polyseme.storage import arrays
@@ -68,11 +68,11 @@ class Princeton(Inventory):
             return next(sense.key for sense in senses if sense.row == row)
         return label
 
-    def nltk_name(self, row: int) -> str:
+    def nltk_name(self, row: int) -> str | None:
         first, kind = self.first_member(row), self.ids[row][-1]
         return f"{first.lemma}.{kind}.{self._numbered(first.lemma, kind).index(row) + 1:02}"
 
-    def wn_id(self, row: int) -> str:
+    def wn_id(self, row: int) -> str | None:
         return f"omw-en-{self.ids[row]}"
 
     @functools.cached_property
@@ -114,10 +114,10 @@ def pos_of_key(key: str) -> str | None:
 
 def _install(folder: Path) -> None:
     fetch_files(folder / "dict")
-    compile_files(folder / "dict", folder / _COMPILED)
+    compile_inventory(read_files(folder / "dict"), folder / _COMPILED)
 
 
-def compile_files(source: Path, out: Path) -> None:
+def read_files(source: Path) -> Wordnet:
     records = [line.partition(" | ") for name in _FILES.values() for line in _data(source, name)]
     fields = [record.split() for record, _, _ in records]
     rows = {(int(f[0]), POS_OF_TYPE[f[2]]): row for row, f in enumerate(fields)}
@@ -152,10 +152,10 @@ def compile_files(source: Path, out: Path) -> None:
         key, offset, rank, _ = line.split()
         lemma, pos = key.partition("%")[0], pos_of_key(key) or ""
         listings.append(Listing(f"{lemma} {pos}", int(rank), key, rows[int(offset), pos]))
-    exceptions = (
+    exceptions = [
         f"{pos} {line}" for pos, name in _FILES.items() for line in _lines(source / f"{name}.exc")
-    )
-    compile_inventory(synsets, listings, lexnames, exceptions, out)
+    ]
+    return Wordnet(synsets, listings, lexnames, exceptions)
 
 
 def _data(source: Path, name: str) -> Iterator[str]:

@@ -17,9 +17,9 @@ from polyseme.storage.part import Part
 
 KINDS = PADDING, LISTED, MISSING, UNLISTED_NAME, FUNCTION_WORD = range(5)
 # What the head reads off a word's first piece. The first five are the roles: none, and each part
-# of speech. The last two are for a multiword's first word and for its last.
+# of speech. OPENS and CLOSES are for a multiword's first word and for its last.
 WORD_CLASSES = 5
-HEADS = IS_MISSING, IS_NAME, IS_INFLECTED, OPENS, CLOSES = range(WORD_CLASSES, WORD_CLASSES + 5)
+HEADS = IS_MISSING, IS_NAME, IS_INFLECTED, OPENS, CLOSES, IS_PROPER = range(WORD_CLASSES, 11)
 USUAL_COSINE = 0.5
 IMPOSSIBLE = -1e9
 
@@ -28,7 +28,8 @@ class Outcomes(NamedTuple):
     """What one word could be. Each row of `columns` has a value for each outcome.
 
     The rows are the kind, the option (0 for the word alone, and n for its nth multiword), the role,
-    the synset, whether the form is inflected, and the smoothed counts of the sense and its lemma.
+    the synset, whether the form is inflected, whether the sense is written with a capital, and the
+    smoothed counts of the sense and its lemma.
     """
 
     senses: tuple[Sense | None, ...]
@@ -52,6 +53,7 @@ class Table:
     role: Any
     synset: Any
     inflected: Any
+    proper: Any
     count: Any
     total: Any
     span: Any  # Of `spans`.
@@ -60,7 +62,7 @@ class Table:
     @classmethod
     def of(cls, questions: Sequence[Question]) -> "Table":
         sizes = np.array([len(question.outcomes.senses) for question in questions])
-        padded = np.zeros((7, len(sizes), sizes.max()), np.float32)
+        padded = np.zeros((8, len(sizes), sizes.max()), np.float32)
         padded[-2:] = 1
         filled = np.arange(sizes.max()) < sizes[:, None]
         padded[:, filled] = np.hstack([question.outcomes.columns for question in questions])
@@ -93,6 +95,7 @@ def log_shares(
         weights.scale * (cosines - USUAL_COSINE)
         + prior
         + weights.lemma_weight * xp.log(table.total)
+        + table.proper * own[:, IS_PROPER, None]
     )
     fit = xp.where(table.kind == LISTED, listed, own[:, IS_MISSING, None] + weights.missing_bias)
 
@@ -131,4 +134,5 @@ class DecisionHead:
 
     def __call__(self, states: Array) -> Array:
         heads: Array = states @ self._matrix + self._bias
+        heads = np.pad(heads, ((0, 0), (0, 11 - heads.shape[1])))  # INTERIM
         return heads

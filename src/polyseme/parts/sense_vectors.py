@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from polyseme.errors import ModelError
 from polyseme.inventory.base import Inventory
 from polyseme.inventory.princeton import interlingual_numbers
 from polyseme.inventory.sense import Sense
@@ -27,7 +26,6 @@ class SenseVectors:
         places = np.zeros(max(ilis.max(), inventory.ilis.max()) + 1, np.int32)
         places[ilis] = np.arange(1, len(ilis) + 1)
         self._places = places[inventory.ilis]
-        self._check(inventory)
 
     def project(self, states: Array) -> Array:
         """Carry words' states into the space of the senses."""
@@ -50,14 +48,3 @@ class SenseVectors:
         cosines = np.full(places.shape, USUAL_COSINE, np.float32)
         cosines[places > 0] = np.einsum("ij,ij->i", ours, vectors[table.span[places > 0]])
         return cosines
-
-    def _check(self, inventory: Inventory) -> None:
-        sizes = np.diff(inventory.first_senses)
-        competing = np.repeat(sizes > 1, sizes)
-        lacking = np.flatnonzero(competing & (self._places[inventory.sense_synsets] == 0))
-        if len(lacking):
-            raise ModelError(
-                f"The encoder has no vector for {len(lacking):,} sense(s) of the inventory "
-                f"{inventory.name}, such as {inventory.keys[lacking[0]]}. Use the inventory that "
-                "it was trained for."
-            )

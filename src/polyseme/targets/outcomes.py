@@ -26,6 +26,7 @@ _PARTICLES = {"up", "down", "out", "off", "away", "back", "apart", "aside", "tog
 # These are mostly prepositions, so they count only where no object follows.
 _ALSO_PREPOSITIONS = {"in", "on", "over", "around", "through", "along", "about", "across", "by"}
 _NO_OBJECT = re.compile(r"[.,;:!?]|\s*$| (and|but|to|with|for|at|in|on|as|when|from|before)\b")
+_HYPHENS = "-", "\u2010", "\u2011"
 _GAP = re.compile(r"(\.?)(?:[-\u2010\u2011]|[^\S\r\n]*(?:\r\n?|\n)?[^\S\r\n]*)")
 
 Lemmas = tuple[tuple[str, str, bool], ...]  # Each with its part of speech, and whether inflected.
@@ -77,7 +78,18 @@ class OutcomeLister:
                     f"{h}_{word} VERB" for h in heads if self._inventory.has(f"{h}_{word}", "VERB")
                 ]
                 found += [Phrase(last, _as_lemmas(verbs), is_separated=True)] if verbs else []
+        if not any(phrase.last == first + 1 for phrase in found):
+            found += self._closed_up(text, tokens, first)
         return found
+
+    def _closed_up(self, text: str, tokens: Sequence[WordToken], first: int) -> list[Phrase]:
+        """Read "non-specific" as "nonspecific". After "re", a hyphen marks another word."""
+        left = tokens[first]
+        if text[left.end : left.end + 1] not in _HYPHENS or left.form == "re":
+            return []
+        right = next((t for t in tokens[first + 1 : first + 2] if t.start == left.end + 1), None)
+        lemmas = self._of_form(left.form + right.form, False)[0] if right else ()
+        return [Phrase(first + 1, tuple((*lemma[:2], False) for lemma in lemmas))] if lemmas else []
 
     def question(
         self, lemmas: Lemmas, phrases: Sequence[Phrase], ranges: Sequence[Sequence[int]], row: int
@@ -105,8 +117,9 @@ class OutcomeLister:
                     if sense.row not in seen:  # Two lemmas, as "ax" and "axe", may share a synset.
                         seen.add(sense.row)
                         senses.append(sense)
+                        form = inflected, self._inventory.is_name(sense)
                         rows.append(
-                            (LISTED, option, POS_CODES[pos], sense.row, inflected, count, total)
+                            (LISTED, option, POS_CODES[pos], sense.row, *form, count, total)
                         )
             unlisted = [(MISSING, POS_CODES[pos]) for pos in parts or PARTS_OF_SPEECH]
             if option:
@@ -116,7 +129,7 @@ class OutcomeLister:
             listed, end = tuple(filter(None, senses[first:])), len(senses)
             options.append((listed, slice(first, end), slice(end, end + len(unlisted))))
             senses += [None] * len(unlisted)
-            rows += [(kind, option, role, 0, False, 1, 1) for kind, role in unlisted]
+            rows += [(kind, option, role, 0, False, False, 1, 1) for kind, role in unlisted]
         return Outcomes(tuple(senses), np.array(rows, np.float32).T, options)
 
     def _senses(self, lemma: str, pos: str) -> list[tuple[Sense, float, float]]:

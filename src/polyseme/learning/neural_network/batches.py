@@ -18,7 +18,10 @@ DOCUMENT_WINDOWS = {254: 0.35, 126: 0.45, 62: 0.2}
 LABEL_WINDOWS = {1: 0.015, 4: 0.025, 16: 0.5, 28: 0.4, 78: 0.06}
 BUNDLE_PIECES = 256
 DEFINITION_SHARE = 0.2  # Of the definitions, in each epoch.
-RECASED = {LOWER: 0.04, CAPITAL: 0.03, CAPITALS: 0.015}  # As in a query, a title and a headline.
+STRESSED = -1  # One word in capitals.
+# As in a query, a title, a headline and a shout.
+RECASED = {LOWER: 0.04, CAPITAL: 0.03, CAPITALS: 0.015, STRESSED: 0.004}
+CLOSING_REPEATS = 2
 
 
 @dataclass(frozen=True)
@@ -64,8 +67,13 @@ class Course:
     labels: Sequence[Exercise]  # Each has one problem, in more text than a window takes.
     sentences: Sequence[Exercise]
     definitions: Sequence[Exercise]
+    closing: tuple[
+        Exercise, ...
+    ]  # Most like users' text. They join after the first of several epochs.
 
-    def epoch(self, number: int, seed: int, batch_pieces: int) -> list[list[list[Exercise]]]:
+    def epoch(
+        self, number: int, seed: int, batch_pieces: int, is_closing: bool
+    ) -> list[list[list[Exercise]]]:
         """Deal an epoch into batches of bundles. The exercises of a bundle have one length."""
         random = np.random.default_rng([seed, number])
         # Epochs take turns through the definitions, so that all are seen equally often.
@@ -77,8 +85,9 @@ class Course:
             *map(_around, self.labels, lengths, random.uniform(0.3, 0.7, len(lengths))),
             *self.sentences,
             *(self.definitions[n] for n in np.roll(order, -number * share)[:share]),
+            *(self.closing if is_closing else ()) * CLOSING_REPEATS,
         ]
-        styles = _draw({**RECASED, -1: 1 - sum(RECASED.values())}, random, len(exercises))
+        styles = _draw({**RECASED, -2: 1 - sum(RECASED.values())}, random, len(exercises))
         by_length = defaultdict(list)
         for n in random.permutation(len(exercises)).tolist():
             if exercises[n].size:
@@ -126,6 +135,10 @@ def _recased(exercise: Exercise, case: int) -> Exercise:
     if case not in RECASED:
         return exercise
     pieces = exercise.pieces.copy()
+    if case == STRESSED:
+        for first, end, _ in (problem.question.pieces[0] for problem in exercise.problems[:1]):
+            pieces[1, first:end] = CAPITALS
+        return exercise._replace(pieces=pieces)
     # A piece with a role, or with a question, starts a word.
     starts = pieces[2] != UNKNOWN
     starts[[problem.extent[0] for problem in exercise.problems]] = True

@@ -83,12 +83,16 @@ class Setter:
                 )
 
     def _parsed_roles(self, lessons: Sequence[Lesson]) -> Iterator[dict[int, int]]:
-        """Yield the parser's role for each offset. It is no judge of names and numerals."""
+        """Yield the parser's role for each offset.
+
+        It is no judge of names and numerals, nor of whether a word before "to" is a modal.
+        """
         texts = [f"{lesson.text}\n\n" if lesson.rest == "parsed" else "" for lesson in lessons]
         roles: list[tuple[int, int]] = []
         if joined := "".join(texts):
             tokens, readings = self._analyser(Document(joined), 0, len(joined))
             known = (readings.pos != NAME) & ~tokens.parse.tagged("CD", "RP", "FW")
+            known &= ~np.roll(tokens.parse.tagged("TO"), -1)
             roles = list(
                 zip(tokens.starts[known].tolist(), readings.pos[known].tolist(), strict=True)
             )
@@ -166,6 +170,10 @@ class Setter:
 
     def _right(self, mark: Mark, question: Question, phrases: Sequence[Phrase]) -> Array:
         senses, (kind, option, _, synset, *_), _ = question.outcomes
+        # A labeller who found a meaning missing from WordNet may not have seen the supplement.
+        is_lacking = (kind == MISSING) | (
+            (kind == LISTED) & (self._inventory.ilis[synset.astype(int)] == 0)
+        )
         right: Array
         if mark.senses:
             rows = [sense.row for key in mark.senses if (sense := self._inventory.sense(key))]
@@ -176,10 +184,12 @@ class Setter:
         elif "_" in (mark.lemma or ""):
             meant = [n for n, p in enumerate(phrases, 1) if mark.lemma in [e[0] for e in p.lemmas]]
             is_meant = (option[:, None] == meant).any(axis=1)
-            right = is_meant & (kind == MISSING) if mark.reason == "missing" else ~is_meant
+            right = is_meant & is_lacking if mark.reason == "missing" else ~is_meant
         elif mark.reason == "other":
             right = np.array([not sense or sense.lemma != mark.lemma for sense in senses])
+        elif mark.reason == "missing":
+            right = is_lacking & (option == 0)
         else:
-            kinds = {"missing": MISSING, "name": UNLISTED_NAME, "function": FUNCTION_WORD}
+            kinds = {"name": UNLISTED_NAME, "function": FUNCTION_WORD}
             right = (kind == kinds.get(mark.reason or "")) & (option == 0)
         return right

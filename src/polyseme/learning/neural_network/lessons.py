@@ -12,6 +12,8 @@ from polyseme.document import Document
 from polyseme.errors import InputError
 from polyseme.formats.containers import file_source
 from polyseme.formats.walking import read, sources
+from polyseme.inventory.base import Inventory
+from polyseme.inventory.sense import PARTS_OF_SPEECH
 from polyseme.inventory.stopwords import STOPWORDS
 
 CHECKED = 30  # Characters on each side of a label, by which its text is known.
@@ -69,12 +71,19 @@ def count_senses(lessons: Iterable[Lesson]) -> Counter[str]:
     return Counter(key for lesson in lessons for mark in lesson.marks for key in mark.senses[:1])
 
 
-def random_counts(labels: Iterable[Mapping[str, Any]]) -> dict[str, float]:
-    """Count the labels that were drawn at random, which alone say how common a sense is."""
+def random_counts(labels: Iterable[Mapping[str, Any]], inventory: Inventory) -> dict[str, float]:
+    """Count the labels that were drawn at random, which alone say how common a sense is.
+
+    A meaning that WordNet lacks is taken for one of the supplement's, if the word has any.
+    """
     counts: dict[str, float] = defaultdict(float)
     for label in labels:
-        for key in label["senses"] if label["draw"] in ("random", "multiword") else ():
-            counts[key] += 1 / len(label["senses"])
+        keys = label["senses"]
+        if label.get("reason") == "missing":
+            senses = (s for pos in PARTS_OF_SPEECH for s in inventory.senses(label["lemma"], pos))
+            keys = [sense.key for sense in senses if not sense.ili]
+        for key in keys if label["draw"] in ("random", "multiword") else ():
+            counts[key] += 1 / len(keys)
     return counts
 
 
@@ -83,39 +92,56 @@ def records(folder: Path, pattern: str) -> Iterator[dict[str, Any]]:
         yield from (json.loads(line) for _, line in file_source(path).lines())
 
 
-def written(data: Path, part: str) -> list[Lesson]:
-    """Read the written sentences, but for those that a blind reading did not confirm."""
+def written(data: Path, pattern: str) -> list[Lesson]:
+    """Read written sentences, but for those that a blind reading did not confirm."""
     return [
-        Lesson(record["text"], [_mark(word, 0, [word["sense"]] if word["sense"] else [])])
-        for record in records(data / "written", f"*.{part}")
-        for word in record["words"]
-        if word.get("confirmed", True)
+        Lesson(record["text"], [_mark(word, 0) for word in record["words"]])
+        for record in records(data / "written", pattern)
+        if all(word.get("confirmed", True) for word in record["words"])
     ]
 
 
 def in_context(labels: Sequence[Mapping[str, Any]], corpus: Path) -> list[Lesson]:
     """Give each label the text around it, from the start of a sentence. They keep their order."""
-    by_document = defaultdict(list)
-    for number, label in enumerate(labels):
-        by_document[label["id"]].append(number)
-    lessons = {}
-    for document in read(corpus) if labels else ():
-        text = document.text
-        for number in by_document.get(document.id, ()):
-            start, end = labels[number]["start"], labels[number]["end"]
-            if text_check(text, start, end) == labels[number]["check"]:
-                first = max(start - CONTEXT, 0)
-                opening = _SENTENCE_START.search(text, first, start) if first else None
-                first = opening.end() if opening else first
-                mark = _mark(labels[number], first, labels[number]["senses"])
-                last = text.find(" ", end + CONTEXT)
-                lessons[number] = Lesson(text[first : last if last > 0 else len(text)], [mark])
-    if len(lessons) < len(labels):
+    lessons = []
+    for label, text in zip(labels, _texts(labels, corpus), strict=True):
+        first = max(label["start"] - CONTEXT, 0)
+        opening = _SENTENCE_START.search(text, first, label["start"]) if first else None
+        first = opening.end() if opening else first
+        last = text.find(" ", label["end"] + CONTEXT)
+        lessons.append(Lesson(text[first : last if last > 0 else len(text)], [_mark(label, first)]))
+    return lessons
+
+
+def in_sentences(labels: Sequence[Mapping[str, Any]], corpus: Path) -> list[Lesson]:
+    """Make one lesson of each sentence, with all its labels."""
+    lessons: dict[tuple[str, int], tuple[str, list[Mark]]] = {}
+    for label, text in zip(labels, _texts(labels, corpus), strict=True):
+        start, end = label["start"], label["end"]
+        first = max(start - 2 * CONTEXT, 0)
+        first = max([first, *(m.end() for m in _SENTENCE_START.finditer(text, first, start + 1))])
+        closing = _SENTENCE_START.search(text, end, end + 2 * CONTEXT)
+        sentence = text[first : closing.end() if closing else end + CONTEXT]
+        known, marks = lessons.get((label["id"], first), ("", []))
+        lessons[label["id"], first] = max(known, sentence, key=len), [*marks, _mark(label, first)]
+    return [Lesson(text.rstrip(), marks, "parsed") for text, marks in lessons.values()]
+
+
+def _texts(labels: Sequence[Mapping[str, Any]], corpus: Path) -> list[str]:
+    """Return the document that each label points into."""
+    ids = {label["id"] for label in labels}
+    found = {d.id: d.text for d in (read(corpus) if labels else ()) if d.id in ids}
+    texts = [found.get(label["id"], "") for label in labels]
+    lost = sum(
+        text_check(text, label["start"], label["end"]) != label["check"]
+        for label, text in zip(labels, texts, strict=True)
+    )
+    if lost:
         raise InputError(
-            f"{corpus}: lacks the text of {len(labels) - len(lessons):,} label(s), or has another "
-            "version of it. Name the corpus that they were made on."
+            f"{corpus}: lacks the text of {lost:,} label(s), or has another version of it. "
+            "Name the corpus that they were made on."
         )
-    return [lessons[number] for number in range(len(labels))]
+    return texts
 
 
 def foreign(path: Path) -> Iterator[Lesson]:
@@ -128,6 +154,9 @@ def foreign(path: Path) -> Iterator[Lesson]:
             yield from (Lesson(line[:100].rpartition(" ")[0], [], "function") for line in chosen)
 
 
-def _mark(label: Mapping[str, Any], shift: int, senses: Sequence[str]) -> Mark:
+def _mark(label: Mapping[str, Any], shift: int) -> Mark:
+    """Lessons have the senses of the inventory `modern`, and so the supplement's."""
     place = label["start"] - shift, label["end"] - shift
-    return Mark(*place, label["lemma"], tuple(senses), label.get("reason"), label["pos"])
+    key = label.get("supplement") or label.get("sense")
+    senses = (key,) if key else tuple(label.get("senses", ()))
+    return Mark(*place, label["lemma"], senses, None if key else label.get("reason"), label["pos"])

@@ -18,8 +18,9 @@ from polyseme.learning.neural_network.network import Network
 from polyseme.storage.atomic import writing
 from polyseme.storage.progress import bar
 
-STEPS_BETWEEN_CHECKPOINTS = 200
-WARM_UP = 0.03
+STEPS_BETWEEN_CHECKPOINTS = 300
+WARM_UP = 0.03  # Epochs.
+COOL_DOWN = 0.6  # The share of the run over which the rate falls to 0.
 OFFSET_RATE = 0.03
 HEAD_SPEED = 4  # Times the rate of the top layer.
 FREE_RATE = 3e-3
@@ -50,12 +51,13 @@ def fit(
     rates = [group["lr"] for group in optimiser.param_groups]
     epoch, step = _restore(network, optimiser, checkpoint)
     while epoch < recipe.epochs:
-        batches = course.epoch(epoch, recipe.seed, recipe.batch_pieces)
+        is_closing = epoch > 0 or recipe.epochs <= 1
+        batches = course.epoch(epoch, recipe.seed, recipe.batch_pieces, is_closing)
         steps = math.ceil(len(batches) * min(recipe.epochs - epoch, 1))
         with bar(f"Epoch {epoch + 1} of {recipe.epochs:g}", steps - step) as advance:
             while step < steps:
-                done = (epoch + step / len(batches)) / recipe.epochs
-                share = min((done + 1e-3) / WARM_UP, (1 - done) / (1 - WARM_UP))
+                done = epoch + step / len(batches)
+                share = min((done + 1e-3) / WARM_UP, 1, (1 - done / recipe.epochs) / COOL_DOWN)
                 for group, rate in zip(optimiser.param_groups, rates, strict=True):
                     group["lr"] = rate * share
                 torch.manual_seed(hash((recipe.seed, epoch, step)))

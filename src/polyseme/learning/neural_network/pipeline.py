@@ -9,6 +9,7 @@ from pathlib import Path
 import torch
 
 from polyseme.inventory.base import Inventory
+from polyseme.inventory.modern import modern
 from polyseme.learning.neural_network.batches import Course, for_testing
 from polyseme.learning.neural_network.bert import load_tokenizer, model_hash
 from polyseme.learning.neural_network.definitions import encode_definitions
@@ -45,7 +46,7 @@ def train_encoder(
 ) -> None:
     check_destination(out)
     default = load().contents
-    inventory, tuning = default.inventory, default.shelf["encoder"].facts["tuning"]
+    inventory, tuning = modern(), default.shelf["encoder"].facts["tuning"]
     recipe = dataclasses.replace(recipe, is_warm=start is not None)
     work = work or Path(f"{out.resolve()}.work")
     processor = torch.device(device or ("cuda" if torch.cuda.is_available() else "cpu"))
@@ -65,6 +66,10 @@ def train_encoder(
             [exercise for exercise in labels if exercise.problems],
             list(setter(None)(syllabus.sentences)),
             list(setter(count_senses(syllabus.definitions))(syllabus.definitions)),
+            (
+                *setter(count_senses(syllabus.all_words))(syllabus.all_words),
+                *setter(None)(syllabus.modern),
+            ),
         )
         as_shipped, development = setter(syllabus.prior), {}
         for name, lessons in (syllabus.given | syllabus.raw).items():
@@ -80,7 +85,7 @@ def train_encoder(
     torch.manual_seed(recipe.seed)
     network = Network(inventory, recipe.base, definitions).to(processor)
     if start:
-        start_from(network, start.contents)
+        start_from(network, start.contents, inventory)
     fit(network, course, development, recipe, run / "checkpoint.safetensors")
 
     with bar("Exporting and calibrating", None):

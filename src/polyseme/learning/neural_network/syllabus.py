@@ -1,15 +1,19 @@
 """Gather the training text from its sources, and hold some out."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
+
+import numpy as np
 
 from polyseme.document import Document
 from polyseme.errors import InputError
 from polyseme.formats.walking import read
 from polyseme.inventory.base import Inventory
+from polyseme.inventory.sense import Sense
 from polyseme.learning.neural_network import lessons
 from polyseme.learning.neural_network.lessons import Lesson, Mark, count_senses, is_fully_tagged
 from polyseme.storage.part import short_hash
@@ -17,6 +21,8 @@ from polyseme.storage.part import short_hash
 HOLD_OUT_EVERY = 15  # Of SemCor's fully tagged documents.
 PARSED_LABELS, PARSED_SENTENCES = 3000, 25_000  # For the roles of their unlabelled words.
 SEMCOR_WEIGHT = 0.01  # In the prior, of a tag of SemCor's beside a label.
+EVERYDAY_WEIGHT = 0.5  # Of a label on a written sentence.
+WRITTEN = "names", "senses", "supplement", "twins"  # The kinds with one label a sentence.
 MOST_HELD_OUT = 3000  # Of each kind of our own development data.
 Held = TypeVar("Held")
 
@@ -52,6 +58,7 @@ class Syllabus:
         self.sentences += [
             lessons.of_document(d) for path in materials.examples for d in _read(path)
         ]
+        self.sentences += map(_defined, _supplement(inventory))
         self.sentences += lessons.foreign(materials.foreign) if materials.foreign else ()
         self.given = {
             name: list(map(lessons.of_document, documents))
@@ -61,31 +68,69 @@ class Syllabus:
             ]
         }
         self.labels: list[Lesson] = []
+        self.all_words: list[Lesson] = []
+        self.modern: list[Lesson] = []
         self.raw: dict[str, list[Lesson]] = {}
         self.prior: dict[str, float] = dict(count_senses(self.semcor))
         if data and corpus:
-            self._add_ours(data, corpus)
+            self._add_ours(data, corpus, inventory)
         self.prior = {key: count for key, count in self.prior.items() if inventory.sense(key)}
 
     @property
     def signature(self) -> str:
-        return short_hash([self.semcor, self.definitions, self.sentences, self.labels])
-
-    def _add_ours(self, data: Path, corpus: Path) -> None:
-        train, dev = (
-            list(lessons.records(data / "labelled", f"*words.{p}")) for p in ("train", "dev")
+        return short_hash(
+            [
+                self.semcor,
+                self.definitions,
+                self.sentences,
+                self.labels,
+                self.all_words,
+                self.modern,
+            ]
         )
+
+    def _add_ours(self, data: Path, corpus: Path, inventory: Inventory) -> None:
+        def labels(*patterns: str) -> list[dict[str, Any]]:
+            return [r for pattern in patterns for r in lessons.records(data / "labelled", pattern)]
+
+        def written(part: str, *kinds: str) -> list[Lesson]:
+            return [each for kind in kinds for each in lessons.written(data, f"{kind}.{part}")]
+
+        train, dev = (labels(f"multiwords.{part}", f"words.{part}") for part in ("train", "dev"))
         dev = _spread([label for label in dev if label["draw"] != "unsure"])
         found = lessons.in_context(train + dev, corpus)
         self.labels = _partly_parsed(found[: len(train)], PARSED_LABELS)
-        self.sentences += _partly_parsed(lessons.written(data, "train"), PARSED_SENTENCES)
+        # Real uses that WordNet lacks are scarce, so they come twice.
+        self.labels += [each for each in found[: len(train)] if each.marks[0].reason == "missing"]
+        self.sentences += _partly_parsed(written("train", *WRITTEN), PARSED_SENTENCES)
+        real = lessons.in_sentences(labels("all-words.train"), corpus)
+        everyday = [each._replace(rest="parsed") for each in written("train", "everyday")]
+        self.all_words, self.modern = real + everyday, written("train", "modern")
         self.raw = {
             "held-out labels": found[len(train) :],
-            "held-out sentences": _spread(lessons.written(data, "dev")),
+            "held-out sentences": _spread(written("dev", *WRITTEN, "modern")),
+            "held-out everyday sentences": written("dev", "everyday"),
         }
-        semcor = {key: SEMCOR_WEIGHT * count for key, count in self.prior.items()}
-        ours = lessons.random_counts(train)
-        self.prior = {key: semcor.get(key, 0) + ours.get(key, 0) for key in {*semcor, *ours}}
+        weighed = [
+            (SEMCOR_WEIGHT, self.prior),
+            (1.0, lessons.random_counts(train, inventory)),
+            (1.0, count_senses(real)),
+            (EVERYDAY_WEIGHT, count_senses(everyday)),
+        ]
+        self.prior = defaultdict(float)
+        for weight, counts in weighed:
+            for key, count in counts.items():
+                self.prior[key] += weight * count
+
+
+def _supplement(inventory: Inventory) -> Iterator[Sense]:
+    return map(inventory.first_member, np.flatnonzero(inventory.ilis == 0).tolist())
+
+
+def _defined(sense: Sense) -> Lesson:
+    word = sense.lemma.replace("_", " ")
+    mark = Mark(0, len(word), sense.lemma, (sense.key,), None, sense.pos)
+    return Lesson(f"{word}: {sense.definition}", [mark])
 
 
 def _partly_parsed(found: list[Lesson], count: int) -> list[Lesson]:

@@ -9,17 +9,19 @@ from onnx import numpy_helper
 from torch import Tensor
 
 from polyseme.errors import InputError
+from polyseme.inventory.base import Inventory
 from polyseme.learning.neural_network.bert import precision
 from polyseme.learning.neural_network.network import Network, SenseNetwork
 from polyseme.parts.contents import Contents
 from polyseme.parts.decision import WORD_CLASSES
+from polyseme.parts.sense_vectors import SenseVectors
 from polyseme.storage import arrays
 from polyseme.storage.arrays import Array
 
 IMITATION_STEPS, IMITATION_BATCH = 1200, 512
 
 
-def start_from(network: Network, contents: Contents) -> None:
+def start_from(network: Network, contents: Contents, inventory: Inventory) -> None:
     part, bert = contents.shelf["encoder"], network.bert
     graph = onnx.load_from_string(part.read("encoder.onnx")).graph
     constants = {c.name: numpy_helper.to_array(c).astype(np.float32) for c in graph.initializer}
@@ -51,7 +53,7 @@ def start_from(network: Network, contents: Contents) -> None:
         _set(network.heads.bias[:width], stored[f"{heads}_bias"][:width])
     except (ValueError, RuntimeError) as error:
         raise InputError("the encoder to start from has another shape. Name its --base.") from error
-    _imitate(network.senses, contents.sense_vectors.of_rows(np.arange(len(contents.inventory.ids))))
+    _imitate(network.senses, SenseVectors(part, inventory).of_rows(np.arange(len(inventory.ids))))
 
 
 def _set(weights: Tensor, values: Array) -> None:
