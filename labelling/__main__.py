@@ -12,6 +12,7 @@ from labelling import (
     answers,
     contexts,
     corpus,
+    domains,
     gold,
     keeping,
     labels,
@@ -110,6 +111,14 @@ def ask_all_words(work: Work, data: Data, total: int, seed: int = 0) -> None:
     """Ask for a label on each word of the everyday sentences, and of this many of the corpus's."""
     sentences = corpus.shuffled_sentences(data / "corpus" / "general", seed)
     labels.ask(work, "all-words", all_words.uses(work, all_words.of_today(sentences, total)))
+
+
+@app.command()
+def ask_domains(work: Work, data: Data, seed: int = 0) -> None:
+    """Draw uses from the two domains' corpora, for development alone."""
+    for name in store.DOMAINS:
+        sentences = corpus.shuffled_sentences(data / "corpus" / name, seed)
+        labels.ask(work, name, domains.draw(sentences))
 
 
 @app.command()

@@ -136,7 +136,9 @@ def _covers(idiom: Record, label: Record) -> bool:
 
 
 def _word(label: Record) -> Record:
-    word = {name: label[name] for name in ("start", "end", "particle", "text") if name in label}
+    word: Record = {
+        name: label[name] for name in ("start", "end", "particle", "text") if name in label
+    }
     sense = modern().sense(label["senses"][0]) if label["senses"] else None
     word |= {"lemma": label["lemma"], "pos": sense and sense.pos, "sense": None}
     if not sense:

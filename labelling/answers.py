@@ -5,15 +5,16 @@ from collections.abc import Callable
 from pathlib import Path
 
 from labelling import labels, lookalikes, sentences, supplement
+from labelling.store import DOMAINS
 from labelling.work import Batch, Reading, Record, batches
 
 SURE = 0.9
 ENOUGH = 20  # Checkable items, to judge a batch by.
 # A batch is done again if less than this share of its checkable items pass. Slipped numbers or
 # careless reading fall far below, and the batches that were kept lie well above.
+_CHECKED_BY_TAGGER = "words", "all-words", *DOMAINS
 FLOORS = {
-    "words": 0.8,
-    "all-words": 0.8,
+    **dict.fromkeys(_CHECKED_BY_TAGGER, 0.8),
     "semcor": 0.5,
     "senses": 0.8,
     "supplement": 0.6,
@@ -48,7 +49,7 @@ def checked(batch: Batch) -> list[Record]:
 
 def pass_rate(kind: str, records: list[Record]) -> float | None:
     """Return the share of a batch that agrees with a second judge, or None if it has none."""
-    if kind in ("words", "all-words"):
+    if kind in _CHECKED_BY_TAGGER:
         sure = (r for r in records if r.get("confidence", 0) >= SURE and r["senses"])
         passes = [r["guess"] in r["senses"] for r in sure]
     elif kind == "semcor":

@@ -12,7 +12,8 @@ from polyseme.storage.atomic import writing
 
 ROOT = Path(__file__).parent.parent / "data"
 SUPPLEMENT = Path("supplement", "senses.jsonl")
-LABELLED = "words", "multiwords", "semcor", "all-words"
+DOMAINS = "finance", "sports"  # Nothing that ships is trained on these.
+LABELLED = "words", "multiwords", "semcor", "all-words", *DOMAINS
 WRITTEN = "senses", "supplement", "names", "twins", "modern", "everyday"
 PARTS = "train", "dev"
 HELD_OUT = 20  # One in this many.
@@ -44,8 +45,8 @@ def load(root: Path, kind: str, parts: Iterable[str] = PARTS) -> Iterator[Record
 
 
 def save(root: Path, kind: str, records: list[Record], order: Callable[[Record], Any]) -> None:
-    for part in PARTS:
-        chosen = (record for record in records if part_of(unit_of(kind, record)) == part)
+    for part in ["dev"] if kind in DOMAINS else PARTS:
+        chosen = (r for r in records if kind in DOMAINS or part_of(unit_of(kind, r)) == part)
         with writing(path_of(root, kind, part)) as draft:
             draft.write_bytes(lzma.compress(_lines(sorted(chosen, key=order))))
 

@@ -13,7 +13,7 @@ from polyseme.errors import InputError, ModelError, PolysemeError, ResourceError
 from polyseme.version import VERSION
 
 if TYPE_CHECKING:
-    from polyseme.document import Document, Evidence, Span, Word
+    from polyseme.document import Cue, Document, Evidence, Span, Word
     from polyseme.evaluation.differences import compare
     from polyseme.evaluation.evaluate import evaluate
     from polyseme.formats.walking import read
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 __version__ = VERSION
 __all__ = [
     "BuildSettings",
+    "Cue",
     "Document",
     "Evidence",
     "InputError",
@@ -49,6 +50,7 @@ __all__ = [
 # Imported on first use: spaCy imports this package whenever it makes a pipeline of any kind.
 _MODULES = {
     "BuildSettings": "learning.from_text.settings",
+    "Cue": "document",
     "Document": "document",
     "Evidence": "document",
     "Model": "model",

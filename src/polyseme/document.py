@@ -1,9 +1,9 @@
 """What goes in and what comes out: a document with its spans, and words with their senses."""
 
 import itertools
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, Self
+from typing import Any, NamedTuple, Self, TypeAlias
 
 from polyseme.errors import InputError
 from polyseme.inventory.sense import Sense
@@ -85,8 +85,58 @@ class Evidence:
 
 
 @dataclass(frozen=True, slots=True)
+class Cue:
+    """A word of the context. Without it, the answer's log odds on its rival fall by `weight`."""
+
+    start: int
+    end: int
+    text: str
+    weight: float
+
+
+class Reason:
+    """Why the encoder gives a word no sense."""
+
+    MISSING = "WordNet lacks the meaning that it has here"
+    NAME = "it is a name that WordNet does not list"
+    FUNCTION = "it is a function word here"
+    UNKNOWN = "WordNet does not list this word"
+    NO_WORD = "it is not a word"
+
+
+Ranking: TypeAlias = tuple[tuple[Sense, float], ...]
+
+
+class Unranked(NamedTuple):
+    """Candidates with their shares, which are put in order only if someone asks."""
+
+    senses: Sequence[Sense]
+    shares: Sequence[float]
+
+    def order(self) -> list[int]:
+        """A tie goes by the key's spelling, since WordNet's own order comes from SemCor."""
+        return sorted(range(len(self.senses)), key=lambda n: (-self.shares[n], self.senses[n].key))
+
+    def best(self) -> int:
+        most = max(self.shares)
+        return self.shares.index(most) if self.shares.count(most) == 1 else self.order()[0]
+
+
+class _LazyRanking:
+    def __get__(self, word: "Word | None", owner: type) -> Ranking:
+        found = vars(word)["ranking"] if word else ()
+        if isinstance(found, Unranked):
+            found = tuple((found.senses[n], found.shares[n]) for n in found.order())
+            vars(word)["ranking"] = found
+        return found
+
+    def __set__(self, word: "Word", value: Ranking | Unranked) -> None:
+        vars(word)["ranking"] = value
+
+
+@dataclass(frozen=True)
 class Word:
-    """A target and its answer. Only a target that the input named can have no sense."""
+    """A target and its answer. Unless asked for, a word of running text with no sense is none."""
 
     start: int
     end: int
@@ -96,10 +146,12 @@ class Word:
     sense: Sense | None = None
     confidence: float | None = None
     method: str | None = None
-    ranking: tuple[tuple[Sense, float], ...] = ()  # Every candidate, the likeliest first.
+    ranking: _LazyRanking = _LazyRanking()  # Every candidate, the likeliest first.
     evidence: tuple[Evidence, ...] = ()  # If an explanation was asked for.
     reason: str | None = None  # Why there is no sense.
     id: str | None = None
+    particle: tuple[int, int] | None = None  # Where a verb's is, if it stands apart.
+    cues: tuple[Cue, ...] = ()  # With an encoder's explanation, the strongest first.
 
 
 UNIVERSAL_TAGS = tuple(

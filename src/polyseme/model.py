@@ -4,19 +4,23 @@ import functools
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import TypeAlias
 
 from polyseme import lookup
 from polyseme.document import Document, Word
 from polyseme.errors import InputError
-from polyseme.inventory.princeton import princeton
 from polyseme.lookup import RankedSense
 from polyseme.methods import methods_for
+from polyseme.parts import chosen_inventory
 from polyseme.parts.cluster_table import Cluster
 from polyseme.parts.contents import Contents
 from polyseme.parts.thesaurus.database import Collocate, Neighbour
+from polyseme.pointing import word_at
 from polyseme.storage import manifest
 from polyseme.storage.part import Part, Shelf
 from polyseme.tagger import Tagger
+
+Location: TypeAlias = str | os.PathLike[str]
 
 
 class Model:
@@ -25,10 +29,11 @@ class Model:
     def __init__(self, contents: Contents, path: Path | None = None) -> None:
         self.contents = contents
         self.path = path
+        self.inventory: str | None = None  # If `load` was given one.
         self._methods = functools.lru_cache(maxsize=16)(lambda name: methods_for(name, contents))
 
     def __reduce__(self) -> tuple[object, ...]:
-        return load, (self.path,)
+        return load, (self.path, self.inventory)
 
     def tag(
         self,
@@ -37,13 +42,25 @@ class Model:
         *,
         threshold: float = 0.0,
         explain: bool = False,
+        every_word: bool = False,
+        workers: int | None = None,
     ) -> list[Word]:
         """Return the words that got a sense, or for a document with spans, one word for each.
 
         `method` is a name, or a name with options, as in `local-context:paper`. An answer whose
-        confidence is below `threshold` is withheld.
+        confidence is below `threshold` is withheld. With `every_word`, words with no sense come
+        too, each with its reason. `workers` is by default the cores that the process may use.
         """
-        return next(self.tag_many([text], method, threshold=threshold, explain=explain))
+        return next(
+            self.tag_many(
+                [text],
+                method,
+                threshold=threshold,
+                explain=explain,
+                every_word=every_word,
+                workers=workers,
+            )
+        )
 
     def tag_many(
         self,
@@ -52,9 +69,18 @@ class Model:
         *,
         threshold: float = 0.0,
         explain: bool = False,
+        every_word: bool = False,
+        workers: int | None = None,
     ) -> Iterator[list[Word]]:
-        """Tag a stream of texts on several threads, reading only a few ahead."""
-        tagged = self.stream(texts, method, threshold=threshold, explain=explain)
+        """Tag a stream of texts in batches, in order, reading only a few batches ahead."""
+        tagged = self.stream(
+            texts,
+            method,
+            threshold=threshold,
+            explain=explain,
+            every_word=every_word,
+            workers=workers,
+        )
         return (list(words) for _, words in tagged)
 
     def stream(
@@ -64,14 +90,27 @@ class Model:
         *,
         threshold: float = 0.0,
         explain: bool = False,
+        every_word: bool = False,
+        workers: int | None = None,
     ) -> Iterator[tuple[Document, Iterator[Word]]]:
         """Like `tag_many`, but a text's words come lazily, so a long text's are never all held."""
         if isinstance(texts, str | Document):
             raise TypeError("expected an iterable of texts; pass a single text to `tag`")
         if not 0 <= threshold <= 1:
             raise InputError(f"the threshold is {threshold}. Use a probability from 0 to 1.")
-        tagger = Tagger(self.contents, self._methods(method), threshold, explain)
+        if workers is not None and workers < 1:
+            raise InputError(f"workers is {workers}. Use 1 or more.")
+        tagger = Tagger(self._methods(method), threshold, explain, every_word, workers)
         return tagger.stream(map(_document, texts))
+
+    def sense_at(
+        self, text: str, offset: int, method: str = "auto", *, explain: bool = False
+    ) -> Word | None:
+        """Return the word or idiom that covers a character, or None on white space.
+
+        Only the text near it is read. A word with no sense has its reason.
+        """
+        return word_at(Tagger(self._methods(method), 0.0, explain, True), text, offset)
 
     def senses(self, word: str, pos: str | None = None) -> list[RankedSense]:
         """Return a word's senses, the likeliest in this model's kind of text first."""
@@ -92,15 +131,25 @@ class Model:
         return self.contents.clusters[0].clusters(phrase, limit)
 
 
-def load(path: str | os.PathLike[str] | None = None) -> Model:
-    """Open the default model, or the folder that `build` or `train` wrote."""
+def load(path: Location | None = None, inventory: Location | None = None) -> Model:
+    """Open the default model, or the folder that `build` or `train` wrote.
+
+    `inventory` is `modern`, or an English wordnet's file in WN-LMF. By default it is the one that
+    the model was stored with, or else WordNet 3.0.
+    """
     folder = None if path is None else Path(path).resolve()
-    return with_parts(manifest.read_parts(folder) if folder else {}, folder)
+    parts = manifest.read_parts(folder) if folder else {}
+    model = with_parts(chosen_inventory.with_inventory(parts, inventory), folder)
+    if inventory is not None:
+        is_file = model.contents.shelf.own.get(chosen_inventory.NAME, Part({}, {})).files
+        model.inventory = str(Path(inventory).resolve() if is_file else inventory)
+    return model
 
 
 def with_parts(own: Mapping[str, Part], folder: Path | None = None) -> Model:
     shelf = Shelf(own, manifest.read_parts(manifest.DEFAULT_MODEL))
-    return Model(Contents(shelf, princeton()), folder)
+    inventory = chosen_inventory.open_inventory(own.get(chosen_inventory.NAME))
+    return Model(Contents(shelf, inventory), folder)
 
 
 def _document(text: object) -> Document:

@@ -19,8 +19,11 @@ if TYPE_CHECKING:
 class SenseTagger:
     """Fills `doc.spans["senses"]`."""
 
-    def __init__(self, model: str | None, method: str, threshold: float) -> None:
+    def __init__(
+        self, model: str | None, method: str, threshold: float, inventory: str | None = None
+    ) -> None:
         self._path = Path(model).resolve() if model else None
+        self._inventory = inventory
         self._method = method
         self._threshold = threshold
         self._packed: bytes | None = None  # A model that came from `from_bytes`.
@@ -32,7 +35,11 @@ class SenseTagger:
     def _open(self) -> "Model":
         """Wait until it is needed: `from_disk` may yet name another folder."""
         if self._model is None:
-            self._model = _unpack(self._packed) if self._packed else polyseme.load(self._path)
+            self._model = (
+                _unpack(self._packed)
+                if self._packed
+                else polyseme.load(self._path, self._inventory)
+            )
         return self._model
 
     def __call__(self, doc: Doc) -> Doc:
@@ -44,7 +51,7 @@ class SenseTagger:
             map(_document, ahead), self._method, threshold=self._threshold
         )
         for words, doc in zip(tagged, docs, strict=True):
-            spacy_spans.annotate(doc, words)
+            spacy_spans.annotate(doc, words, self._open().contents.inventory)
             yield doc
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
@@ -56,6 +63,7 @@ class SenseTagger:
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         self._path, self._packed, self._model = Path(path).resolve(), None, None
+        self._inventory = None  # The stored model has it.
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
@@ -77,15 +85,20 @@ def _unpack(data: bytes) -> "Model":
 
 @Language.factory(
     "polyseme",
-    default_config={"model": None, "method": "auto", "threshold": 0.0},
+    default_config={"model": None, "method": "auto", "threshold": 0.0, "inventory": None},
     assigns=["doc.spans", "token._.sense", "token._.sense_confidence"],
 )
 def make_component(
-    nlp: Language, name: str, model: str | None, method: str, threshold: float
+    nlp: Language,
+    name: str,
+    model: str | None,
+    method: str,
+    threshold: float,
+    inventory: str | None,
 ) -> SenseTagger:
     if nlp.lang != "en":
         raise polyseme.InputError(f"Polyseme tags English, and this pipeline is for {nlp.lang!r}.")
-    return SenseTagger(model, method, threshold)
+    return SenseTagger(model, method, threshold, inventory)
 
 
 def _document(doc: Doc) -> "Document":

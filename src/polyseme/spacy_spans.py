@@ -10,6 +10,7 @@ import struct
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakValueDictionary
 
 import srsly
 from spacy.tokens import Doc, Span, SpanGroup, Token
@@ -18,8 +19,11 @@ import polyseme
 
 if TYPE_CHECKING:
     from polyseme import Sense, Word
+    from polyseme.inventory.base import Inventory
 
 KEY, DETAILS = "senses", "sense_details"
+# A `Doc` can hold only an inventory's name. Where that is not open, a sense lacks its links.
+_inventories: "WeakValueDictionary[str, Inventory]" = WeakValueDictionary()
 _STORED_SPAN = struct.Struct(">QQQllll")  # As `SpanGroup.to_bytes` writes one.
 _PREPOSITION = re.compile(r"\s+(of|in|for|on|at|to|from|with)\s")
 _ENDING = re.compile(r"(['\u2019]s)?\W*")
@@ -82,7 +86,8 @@ class _SelfMending(SpanGroup):
         self._tokens = len(doc)
 
 
-def annotate(doc: Doc, words: Iterable["Word"]) -> None:
+def annotate(doc: Doc, words: Iterable["Word"], inventory: "Inventory") -> None:
+    _inventories[inventory.name] = inventory
     add = doc.vocab.strings.add
     marks, details = [], []
     for word in words:
@@ -91,7 +96,9 @@ def annotate(doc: Doc, words: Iterable["Word"]) -> None:
             marks.append(
                 _Mark(*place, add(sense.supersense or ""), add(sense.key), add(word.lemma))
             )
-            own = "" if sense.synset else json.dumps([sense.lemma, sense.definition])
+            is_usual = sense.synset and inventory.name == "3.0"
+            fields = sense.lemma, sense.pos, sense.definition, sense.synset, sense.supersense
+            own = "" if is_usual else json.dumps([inventory.name, *fields])
             details.append(_Mark(*place, add(own), add(f"{word.confidence:.4f}"), 0))
     doc.spans[KEY] = _SelfMending(doc, KEY, marks)
     doc.spans[DETAILS] = _SelfMending(doc, DETAILS, details)
@@ -105,8 +112,11 @@ def sense(item: Token | Span) -> "Sense | None":
     details = _covering(item, DETAILS)
     if details is None or not details.label_:
         return princeton().sense(span.kb_id_) or polyseme.Sense(span.kb_id_, span.id_)
-    lemma, definition = json.loads(details.label_)
-    return polyseme.Sense(span.kb_id_, lemma, definition=definition)
+    fields = json.loads(details.label_)
+    if len(fields) == 2:  # A `Doc` that an earlier release stored has a user's sense so.
+        return polyseme.Sense(span.kb_id_, fields[0], definition=fields[1])
+    inventory = _inventories.get(fields[0])
+    return (inventory and inventory.sense(span.kb_id_)) or polyseme.Sense(span.kb_id_, *fields[1:])
 
 
 def confidence(item: Token | Span) -> float | None:

@@ -4,11 +4,11 @@ import dataclasses
 import itertools
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from polyseme.document import Document, Evidence, Word
+from polyseme.cues import with_cues
+from polyseme.document import Cue, Document, Evidence, Unranked, Word
 from polyseme.inventory.overlay import Overlay
 from polyseme.methods.base import Method, Scores
 from polyseme.parts.contents import Contents
@@ -18,7 +18,10 @@ from polyseme.targets.from_parse import ParseTargets
 from polyseme.targets.given import GivenTargets
 from polyseme.targets.given_to_encoder import GivenToEncoder
 from polyseme.targets.target import Target, TargetFinder
-from polyseme.threads import no_fork, thread_count
+from polyseme.text.passages import BLOCK_CHARACTERS
+from polyseme.threads import in_batches, no_fork
+
+BLOCK_COST = 20  # In characters, so that a batch of empty texts ends too.
 
 
 class _Tagged(NamedTuple):
@@ -31,17 +34,22 @@ class _Tagged(NamedTuple):
 
 @dataclass(frozen=True)
 class Tagger:
-    contents: Contents
     methods: Sequence[Method[Any]]
-    threshold: float
-    explain: bool
+    threshold: float = 0.0
+    explain: bool = False
+    every_word: bool = False
+    workers: int | None = None
+
+    @property
+    def contents(self) -> Contents:
+        return self.methods[-1].contents
 
     def stream(self, documents: Iterable[Document]) -> Iterator[tuple[Document, Iterator[Word]]]:
         """A document's words come lazily. Those still unread at the next one are kept for later."""
         parts = (
             (d, block) for d in documents for block in blocks(d.without_markup(), self.contents)
         )
-        results = self._in_threads(parts)
+        results = in_batches(self._tag, parts, _size, BLOCK_CHARACTERS, self.workers)
 
         def rest(tagged: _Tagged) -> Iterator[Word]:
             yield from tagged.words
@@ -50,83 +58,90 @@ class Tagger:
                 yield from tagged.words
 
         for first in results:
+            if first.is_last:
+                yield first.document, _in_given_order(first.document, iter(first.words))
+                continue
             source, unread = rest(first), deque[Word]()
             yield first.document, _in_given_order(first.document, _either(source, unread))
             unread.extend(source)
 
-    def _in_threads(self, source: Iterator[tuple[Document, Block]]) -> Iterator[_Tagged]:
-        """Work a few blocks ahead. Bad input is raised after all that came before it is out."""
-        pending: deque[Future[_Tagged]] = deque()
-        failure = None
-        pool = ThreadPoolExecutor(thread_count())
-        try:
-            while True:
-                try:
-                    for document, block in itertools.islice(
-                        source, 2 * thread_count() - len(pending)
-                    ):
-                        pending.append(pool.submit(self._tag, document, block))
-                except Exception as error:
-                    failure = error
-                if not pending:
-                    break
-                yield pending.popleft().result()
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
-        if failure:
-            raise failure
+    def words(self, some: Sequence[Block]) -> list[list[Word]]:
+        """Tag blocks together, on this thread."""
+        groups = (list(group) for _, group in itertools.groupby(some, lambda b: b.spans is None))
+        return [
+            self._words(block, targets)
+            for group in groups
+            for block, targets in zip(group, self._finder(group[0])(group), strict=True)
+        ]
+
+    def word_at(self, block: Block, offset: int) -> Word | None:
+        """Tag only the target of a block that covers an offset."""
+        for target in self._finder(block)([block])[0]:
+            if any(a <= offset < b for a, b in [target[:2], target.particle or (0, 0)]):
+                return self._words(block, [target])[0]
+        return None
+
+    @no_fork()
+    def _tag(self, parts: Sequence[tuple[Document, Block]]) -> list[_Tagged]:
+        tagged = []
+        for (document, block), words in zip(parts, self.words([b for _, b in parts]), strict=True):
+            if document is not block.document:
+                words = [_in_markup(word, document) for word in words]
+            tagged.append(_Tagged(document, block.end == len(block.document.text), words))
+        return tagged
 
     def _finder(self, block: Block) -> TargetFinder:
         learns = any(method.learns for method in self.methods)
         overlay = self.contents.overlay if learns else Overlay(self.contents.inventory)
-        uses_encoder = any(method.uses_encoder for method in self.methods)
-        if uses_encoder and self.contents.decides_jointly:
-            return EncoderTargets(overlay) if block.spans is None else GivenToEncoder(overlay)
-        return ParseTargets(overlay) if block.spans is None else GivenTargets(overlay)
+        kinds: tuple[type[TargetFinder], ...] = ParseTargets, GivenTargets
+        if self.methods[-1].uses_encoder and self.contents.decides_jointly:
+            kinds = EncoderTargets, GivenToEncoder
+        return kinds[block.spans is not None](overlay, self.every_word)
 
-    @no_fork()
-    def _tag(self, document: Document, block: Block) -> _Tagged:
-        targets = self._finder(block)(block)
+    def _words(self, block: Block, targets: Sequence[Target]) -> list[Word]:
         answers: dict[int, tuple[str, Scores]] = {}
         for method in self.methods:
             if rest := [n for n, t in enumerate(targets) if t.senses and n not in answers]:
                 scores = method.score(block, [targets[n] for n in rest])
                 answers |= {n: (method.name, s) for n, s in zip(rest, scores, strict=True) if s}
         text = block.document.text
-        words = (self._word(text, target, answers.get(n)) for n, target in enumerate(targets))
-        kept = [word for word in words if word.sense or block.spans is not None]
-        if document is not block.document:
-            kept = [_in_markup(word, document) for word in kept]
-        return _Tagged(document, block.end == len(text), kept)
+        words = [self._word(text, target, answers.get(n)) for n, target in enumerate(targets)]
+        if block.spans is None and not self.every_word:
+            words = [word for word in words if word.sense]
+        if self.explain and self.methods[-1].uses_encoder:
+            return with_cues(text, block.start, block.end, words, self._tag_again)
+        return words
+
+    def _tag_again(self, documents: Sequence[Document]) -> list[list[Word]]:
+        whole = [Block(d, 0, len(d.text), list(d.spans or ()), self.contents) for d in documents]
+        return Tagger(self.methods).words(whole)
 
     def _word(self, text: str, target: Target, answer: tuple[str, Scores] | None) -> Word:
-        place = target.start, target.end, text[target.start : target.end]
+        start, end, lemma, pos, senses, id, _, reason, particle = target
+        place = start, end, text[start:end]
         if answer is None:
-            reason = f"{self.methods[-1].name} has no evidence"
-            if not target.senses:
-                reason = (
-                    f"WordNet has no sense of {target.lemma!r} as {target.pos or 'it is used here'}"
-                )
-            return Word(
-                *place, target.lemma, target.pos, reason=target.reason or reason, id=target.id
-            )
+            usual = f"{self.methods[-1].name} has no evidence"
+            if not senses:
+                usual = f"WordNet has no sense of {lemma!r} as {pos or 'it is used here'}"
+            return Word(*place, lemma, pos, reason=reason or usual, id=id, particle=particle)
 
         method, scores = answer
-        senses, shares = target.senses, scores.shares.tolist()
-        # A tie goes by the key's spelling, since WordNet's own order comes from SemCor.
-        order = sorted(range(len(senses)), key=lambda n: (-shares[n], senses[n].key))
-        ranking = tuple((senses[n], shares[n]) for n in order)
-        sense, confidence = ranking[0]
+        ranking = Unranked(senses, scores.shares.tolist())
+        best = ranking.best()
+        sense, confidence = senses[best], ranking.shares[best]
         if confidence < self.threshold:
             reason = f"the confidence {confidence:.2f} is below the threshold"
-            return Word(
-                *place, target.lemma, target.pos, ranking=ranking, reason=reason, id=target.id
-            )
-        evidence = _evidence(scores, *order[:2]) if self.explain and len(order) > 1 else ()
-        pos = sense.pos or target.pos
+            return Word(*place, lemma, pos, None, None, None, ranking, (), reason, id, particle)
+        is_explained = self.explain and len(senses) > 1
+        evidence = _evidence(scores, *ranking.order()[:2]) if is_explained else ()
+        lemma, pos = sense.lemma, sense.pos or pos
         return Word(
-            *place, sense.lemma, pos, sense, confidence, method, ranking, evidence, id=target.id
+            *place, lemma, pos, sense, confidence, method, ranking, evidence, None, id, particle
         )
+
+
+def _size(part: tuple[Document, Block]) -> int:
+    return part[1].end - part[1].start + BLOCK_COST
 
 
 def _evidence(scores: Scores, best: int, rival: int) -> tuple[Evidence, ...]:
@@ -140,8 +155,16 @@ def _evidence(scores: Scores, best: int, rival: int) -> tuple[Evidence, ...]:
 
 def _in_markup(word: Word, document: Document) -> Word:
     assert document.prose
-    start, end = document.prose.to_file(word.start, word.end)
-    return dataclasses.replace(word, start=start, end=end, text=document.text[start:end])
+    to_file = document.prose.to_file
+    start, end = to_file(word.start, word.end)
+    return dataclasses.replace(
+        word,
+        start=start,
+        end=end,
+        text=document.text[start:end],
+        particle=word.particle and to_file(*word.particle),
+        cues=tuple(Cue(*to_file(cue.start, cue.end), cue.text, cue.weight) for cue in word.cues),
+    )
 
 
 def _either(source: Iterator[Word], unread: deque[Word]) -> Iterator[Word]:

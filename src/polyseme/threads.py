@@ -1,21 +1,75 @@
-"""How many threads tag at once, and how a fork waits for them."""
+"""The threads that tag: how many, how they are fed, and how a fork waits for them."""
 
 import functools
+import itertools
 import logging  # noqa: F401  # Its fork handler takes a lock, so it must be registered before ours.
 import os
 import threading
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from typing import TypeVar
 
-MOST_THREADS = 4  # The work outside the encoder runs on one at a time.
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+GROWTH = 2  # Of each batch over the one before, so that a stream's first results come at once.
 
 
 @functools.cache
 def thread_count() -> int:
     from loky import cpu_count  # It heeds CPU affinity and a container's limit.
 
-    return min(int(cpu_count()), MOST_THREADS)
+    return int(cpu_count())
+
+
+def in_batches(
+    work: Callable[[list[Item]], list[Result]],
+    items: Iterator[Item],
+    size: Callable[[Item], int],
+    limit: int,
+    workers: int | None,
+) -> Iterator[Result]:
+    """Work on batches of about `limit` in all, a few ahead, and yield the results in order.
+
+    An error of `items` is raised after all that came before it is out.
+    """
+    failures: list[Exception] = []
+    batches = _batches(items, size, limit, failures)
+    opening = list(itertools.islice(batches, 2))
+    if len(opening) < 2 or workers == 1:
+        for batch in itertools.chain(opening, batches):
+            yield from work(batch)
+    else:
+        count = workers or thread_count()
+        pool, pending = ThreadPoolExecutor(count), deque[Future[list[Result]]]()
+        try:
+            for batch in itertools.chain(opening, batches):
+                pending.append(pool.submit(work, batch))
+                while len(pending) > 2 * count or (pending and pending[0].done()):
+                    yield from pending.popleft().result()
+            while pending:
+                yield from pending.popleft().result()
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+    if failures:
+        raise failures[0]
+
+
+def _batches(
+    items: Iterator[Item], size: Callable[[Item], int], limit: int, failures: list[Exception]
+) -> Iterator[list[Item]]:
+    batch, total, wanted = [], 0, 1
+    try:
+        for item in items:
+            batch.append(item)
+            if (total := total + size(item)) >= limit or len(batch) >= wanted:
+                yield batch
+                batch, total, wanted = [], 0, min(wanted * GROWTH, limit)
+    except Exception as error:
+        failures.append(error)
+    if batch:
+        yield batch
 
 
 class _ForkGate:

@@ -14,6 +14,7 @@ from polyseme.cli import (
     build,
     cluster,
     compare,
+    distil,
     download,
     evaluate,
     senses,
@@ -44,6 +45,7 @@ for command in (
     download.download,
     serve.serve,
     train_encoder.train_encoder,
+    distil.distil,
 ):
     app.command()(command)
 
@@ -82,7 +84,7 @@ class WithoutTorch:
 def main() -> None:
     # The tagger has threads of its own, which BLAS's would only get in the way of.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if train_encoder.NAME not in sys.argv[1:2]:
+    if not {train_encoder.NAME, distil.NAME} & set(sys.argv[1:2]):
         sys.meta_path.insert(0, WithoutTorch())
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")

@@ -11,6 +11,7 @@ def evaluate(
     labelled: options.LabelledPaths,
     method: options.MethodName = "auto",
     model: options.ModelPath = None,
+    inventory: options.InventoryName = None,
     predictions: Annotated[
         Path | None, Option(metavar="KEYFILE", help="Score these answers, not a method's.")
     ] = None,
@@ -54,7 +55,7 @@ def evaluate(
 
     if report and report.suffix.lower() not in (".html", ".htm"):
         raise polyseme.InputError(f"{report}: the report is HTML. End its name with .html.")
-    loaded = polyseme.load(model)
+    loaded = polyseme.load(model, inventory)
     result = polyseme.evaluate(
         labelled,
         method,

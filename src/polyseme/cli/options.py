@@ -1,19 +1,34 @@
 """The arguments that several commands share, and how they print a report."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from polyseme import formats
-from polyseme.errors import InputError
+from polyseme.errors import InputError, ResourceError
 from polyseme.methods import method_names
 
 ModelPath = Annotated[
     Path | None, Option("--model", metavar="DIR", help="A model of your own, not the default.")
 ]
+InventoryName = Annotated[
+    str | None,
+    Option(
+        "--inventory",
+        metavar="NAME",
+        help="modern, or a wordnet's WN-LMF file. By default the model's own, or WordNet 3.0.",
+    ),
+]
 Out = Annotated[Path, Option("--out", metavar="DIR", help="A new folder, or a model to update.")]
+Checkpoints = Annotated[
+    Path | None, Option("--work", metavar="DIR", help="For checkpoints. By default OUT.work.")
+]
+Workers = Annotated[
+    int | None, Option("--workers", min=1, help="By default, the cores that the process may use.")
+]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 WordArgument = Annotated[str, Argument(metavar="WORD", show_default=False)]
 Pos = Annotated[str | None, Option("--pos", metavar="POS", help="NOUN, VERB, ADJ or ADV.")]
@@ -46,6 +61,16 @@ LabelledPaths = Annotated[
 Relabel = Annotated[
     list[str] | None, Option("--relabel", metavar="OLD=NEW", help="Correct a label. Repeatable.")
 ]
+
+
+@contextmanager
+def needing(library: str, extra: str, command: str) -> Iterator[None]:
+    try:
+        yield
+    except ImportError as error:
+        raise ResourceError(
+            f"{command} needs {library}. Install Polyseme's `{extra}` extra."
+        ) from error
 
 
 def relabelling(pairs: list[str] | None) -> dict[str, str]:

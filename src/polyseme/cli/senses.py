@@ -6,10 +6,11 @@ def senses(
     word: options.WordArgument,
     pos: options.Pos = None,
     model: options.ModelPath = None,
+    inventory: options.InventoryName = None,
     as_json: options.AsJson = False,
 ) -> None:
     """List a word's senses, the likeliest first."""
-    ranked = polyseme.load(model).senses(word, pos)
+    ranked = polyseme.load(model, inventory).senses(word, pos)
     if not ranked:
         raise polyseme.InputError(f"WordNet has no {pos or 'word'} {word!r}. Check the spelling.")
     if as_json:

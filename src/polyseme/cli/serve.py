@@ -9,6 +9,7 @@ from polyseme.cli import options
 
 def serve(
     model: options.ModelPath = None,
+    inventory: options.InventoryName = None,
     compare: Annotated[
         Path | None, Option(metavar="DIR", help="Show this model's senses beside the first's.")
     ] = None,
@@ -19,12 +20,11 @@ def serve(
     ] = None,
 ) -> None:
     """Serve a JSON API and a page to explore senses."""
-    try:
+    with options.needing("FastAPI", "web", "serve"):
         from polyseme.web.server import run
-    except ImportError as error:
-        raise polyseme.ResourceError(
-            "serve needs FastAPI. Install Polyseme's `web` extra."
-        ) from error
 
-    models = [polyseme.load(model), *([polyseme.load(compare)] if compare else [])]
+    models = [
+        polyseme.load(model, inventory),
+        *([polyseme.load(compare, inventory)] if compare else []),
+    ]
     run(models, host, port, allow_host or [])

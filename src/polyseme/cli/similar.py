@@ -14,10 +14,11 @@ def similar(
         str | None, Option(metavar="NAME", help="One of the model's. By default its first.")
     ] = None,
     model: options.ModelPath = None,
+    inventory: options.InventoryName = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Show a word's thesaurus entry."""
-    neighbours = polyseme.load(model).similar(word, pos, thesaurus)[:limit]
+    neighbours = polyseme.load(model, inventory).similar(word, pos, thesaurus)[:limit]
     options.require(neighbours, word, "neighbours")
     if as_json:
         return options.print_json(neighbours)

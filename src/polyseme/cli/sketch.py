@@ -9,10 +9,11 @@ def sketch(
     pos: options.Pos = None,
     limit: options.Limit = 6,
     model: options.ModelPath = None,
+    inventory: options.InventoryName = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Show a word's strongest grammatical relations."""
-    collocates = polyseme.load(model).sketch(word, pos, limit)
+    collocates = polyseme.load(model, inventory).sketch(word, pos, limit)
     options.require(collocates, word, "relations")
     if as_json:
         return options.print_json(collocates)

@@ -6,7 +6,14 @@ from typer import Argument, Option
 
 import polyseme
 from polyseme import formats
-from polyseme.cli.options import Encoding, InputFormat, MethodName, ModelPath
+from polyseme.cli.options import (
+    Encoding,
+    InputFormat,
+    InventoryName,
+    MethodName,
+    ModelPath,
+    Workers,
+)
 
 
 def tag(
@@ -15,6 +22,7 @@ def tag(
     ] = None,
     text: Annotated[str | None, Option(help="Tag this text.")] = None,
     model: ModelPath = None,
+    inventory: InventoryName = None,
     method: MethodName = "auto",
     format: Annotated[
         str, Option(metavar="NAME", help=f"The output: one of {', '.join(formats.OUTPUTS)}.")
@@ -27,6 +35,10 @@ def tag(
     ] = 0.0,
     alternatives: Annotated[int, Option(min=0, help="Also show this many next best senses.")] = 0,
     explain: Annotated[bool, Option("--explain", help="Show what decided each answer.")] = False,
+    every_word: Annotated[
+        bool, Option("--every-word", help="Also list the words with no sense, and why.")
+    ] = False,
+    workers: Workers = None,
 ) -> None:
     """Give each word of a text its sense."""
     from polyseme.formats.walking import are_several, of_string
@@ -38,6 +50,13 @@ def tag(
         documents = polyseme.read(files or "-", input_format, encoding=encoding, lines=lines)
     else:
         documents = of_string(text, input_format, lines=lines)
-    tagged = polyseme.load(model).stream(documents, method, threshold=threshold, explain=explain)
+    tagged = polyseme.load(model, inventory).stream(
+        documents,
+        method,
+        threshold=threshold,
+        explain=explain,
+        every_word=every_word,
+        workers=workers,
+    )
     write(tagged, sys.stdout, formats.Style(alternatives, are_several(files or "-")))
     sys.stdout.flush()  # Here a closed pipe still ends quietly.

@@ -14,12 +14,20 @@ def train(
         str, Option(metavar="NAME", help="One that learns. By default the model's own, or neural.")
     ] = "auto",
     model: options.ModelPath = None,
+    inventory: options.InventoryName = None,
     input_format: options.InputFormat = None,
     encoding: options.Encoding = None,
     relabel: options.Relabel = None,
     replace: Annotated[
         bool, Option("--replace", help="Drop the examples that --out holds.")
     ] = False,
+    closed: Annotated[
+        bool | None,
+        Option(
+            "--closed/--open",
+            help="Whether your senses are a word's only ones. By default as in --model, or open.",
+        ),
+    ] = None,
 ) -> None:
     """Learn senses from labelled examples or a glossary.
 
@@ -29,10 +37,11 @@ def train(
         labelled,
         out,
         method=method,
-        model=polyseme.load(model),
+        model=polyseme.load(model, inventory),
         format=input_format,
         encoding=encoding,
         replace=replace,
+        closed=closed,
         relabel=options.relabelling(relabel),
         progress=True,
     )

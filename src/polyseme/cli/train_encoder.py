@@ -14,9 +14,7 @@ def train_encoder(
     glosses: Annotated[Path, Option(help="The Princeton gloss corpus as unified XML.")],
     dev: Annotated[list[Path], Option(help="Labelled data to calibrate on. Repeatable.")],
     out: options.Out,
-    work: Annotated[
-        Path | None, Option(metavar="DIR", help="For checkpoints. By default OUT.work.")
-    ] = None,
+    work: options.Checkpoints = None,
     data: Annotated[Path | None, Option(metavar="DIR", help="The model-labelled data.")] = None,
     corpus: Annotated[Path | None, Option(help="The text that its labels point into.")] = None,
     examples: Annotated[
@@ -39,12 +37,8 @@ def train_encoder(
 
     If it is stopped, the same command goes on from the last checkpoint.
     """
-    try:
+    with options.needing("PyTorch", "train", NAME):
         from polyseme.learning.neural_network import pipeline
-    except ImportError as error:
-        raise polyseme.ResourceError(
-            f"{NAME} needs PyTorch. Install Polyseme's `train` extra."
-        ) from error
 
     given = {
         "base": base,

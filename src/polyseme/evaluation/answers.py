@@ -17,7 +17,7 @@ from polyseme.learning.from_examples.headwords import merged
 from polyseme.learning.from_examples.labels import LabelReader, examples_of
 from polyseme.methods import method_class
 from polyseme.model import Model
-from polyseme.parts.examples import Definition, Example
+from polyseme.parts.examples import Definition, Example, Examples
 from polyseme.storage.arrays import Array
 from polyseme.storage.progress import bar
 
@@ -87,9 +87,9 @@ class Run:
         own = {example.sense for example in self.model.contents.examples.everything}
         if not (learns or own & self._labels or self._has_known(self._labels)):
             raise InputError(
-                f"none of the labels, such as {min(self._labels)!r}, is a sense of WordNet 3.0 or "
-                "of the model. Map them to WordNet's keys, name a model that was trained on them, "
-                "or learn them with --folds."
+                f"none of the labels, such as {min(self._labels)!r}, is a sense of "
+                f"{self.model.contents.inventory.title} or of the model. Map them to its keys, name "
+                "a model that was trained on them, or learn them with --folds."
             )
 
     def _has_known(self, labels: set[str]) -> bool:
@@ -119,7 +119,7 @@ class Run:
         labelled = [e for e in own.labelled if e[:3] not in selected]
         labelled += [e for e in self._examples if e[:3] in training]
         glossary = list(dict.fromkeys([*own.glossary, *self.glossary]))
-        examples = merged(labelled, glossary, own.method, contents.inventory)
+        examples = merged(Examples(labelled, glossary, own.method, own.closed), contents.inventory)
         return Model(self.model.contents.trained_on(examples))
 
     @functools.cached_property

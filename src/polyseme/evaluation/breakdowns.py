@@ -63,7 +63,7 @@ def _features(contents: Contents, documents: Sequence[Document]) -> Iterator[Rel
     for document in documents:
         found: dict[Span, Relations] = {}
         for block in blocks(document, contents):
-            targets = GivenTargets(Overlay(contents.inventory))(block)
+            (targets,) = GivenTargets(Overlay(contents.inventory))([block])
             found |= dict(
                 zip(block.spans or (), context_features(block, targets, False), strict=True)
             )

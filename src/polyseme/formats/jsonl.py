@@ -17,6 +17,7 @@ from polyseme.inventory.sense import Sense
 from polyseme.text.occurrences import could_be
 
 MAX_NESTING = 100
+_OPTIONAL = "id", "particle", "reason", "evidence", "cues"  # Of a word's record.
 NO_TEXT = "the text is null"
 # Valid in a JSON string, but they would break a line, an encoder or a terminal.
 _ESCAPED = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
@@ -132,9 +133,7 @@ def word_record(word: Word, alternatives: int) -> dict[str, Any]:
             {"sense": other.key, "definition": other.definition, "confidence": round(share, 4)}
             for other, share in word.ranking[bool(sense) :][:alternatives]
         ]
-    evidence = plain(word.evidence)
-    optional = {"id": word.id, "reason": word.reason, "evidence": evidence}
-    return record | {name: value for name, value in optional.items() if value}
+    return record | {name: plain(value) for name in _OPTIONAL if (value := getattr(word, name))}
 
 
 def plain(value: Any) -> Any:

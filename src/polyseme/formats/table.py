@@ -49,6 +49,9 @@ def _lines(word: Word, alternatives: int) -> Iterator[str]:
     for item in word.evidence[:EVIDENCE_SHOWN]:
         weights = f"{item.weight:+.2f} against {item.rival_weight:+.2f}"
         yield f"    {weights}  {item.kind}: {printable(item.name)}\n"
+    if word.cues:
+        cues = ", ".join(f"{printable(cue.text)} ({cue.weight:+.1f})" for cue in word.cues)
+        yield f"    the words that favoured it: {cues}\n"
 
 
 def _line(*cells: object) -> str:

@@ -3,14 +3,15 @@
 import functools
 import re
 import zipfile
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 
 from polyseme.errors import ResourceError
 from polyseme.inventory.compiler import POS_OF_TYPE
-from polyseme.inventory.morphology import Morphology
+from polyseme.inventory.morphology import Morphology, fold
 from polyseme.inventory.sense import Sense
 from polyseme.storage import arrays
 from polyseme.storage.arrays import Array
@@ -18,6 +19,7 @@ from polyseme.storage.arrays import Array
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
+Value = TypeVar("Value")
 _FIRST_EXAMPLE = re.compile(r'[;:]\s*"')
 
 
@@ -35,11 +37,18 @@ class Inventory:
     speech, as in `bank NOUN`, and a row is a synset's place in the arrays.
     """
 
+    _remedy = "Delete its folder, and it is compiled again."
+
     def __init__(self, name: str, path: Path) -> None:
         self.name = name
         self._path = path
         self._senses: dict[int, tuple[Sense, ...]] = {}
         self._links: dict[str, csr_array] = {}
+
+    @property
+    def title(self) -> str:
+        """What messages call it."""
+        return self.name
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self.name, self._path)
@@ -69,6 +78,10 @@ class Inventory:
         lemma, _, pos = entry.rpartition(" ")
         return next(sense for sense in self.senses(lemma, pos) if sense.key == key)
 
+    def entry_of_each_sense(self) -> list[str]:
+        """Return them in the order of `keys`."""
+        return list(np.repeat(np.array(list(self.entries), object), np.diff(self.first_senses)))
+
     def is_key(self, label: str) -> bool:
         """Tell whether a label is meant as one of this inventory's, even if it names no sense."""
         return label in self._entry_of_key
@@ -82,12 +95,15 @@ class Inventory:
         return self._members[row].split()
 
     def first_member(self, row: int) -> Sense:
-        senses = self.senses(self.members(row)[0].lower(), POS_OF_TYPE[self.ids[row][-1]])
+        senses = self.senses(fold(self.members(row)[0]), POS_OF_TYPE[self.ids[row][-1]])
         return next(sense for sense in senses if sense.row == row)
 
     def is_name(self, sense: Sense) -> bool:
         """Tell whether the word is written with a capital in this sense."""
-        return any(w.lower() == sense.lemma != w for w in self.members(sense.row))
+        words = self._members[sense.row]
+        return not words.islower() and any(
+            w != w.lower() and fold(w) == sense.lemma for w in words.split()
+        )
 
     def definition(self, row: int) -> str:
         return _FIRST_EXAMPLE.split(self._glosses[row])[0].strip("; ")
@@ -97,6 +113,13 @@ class Inventory:
 
     def hypernyms(self, row: int) -> tuple[Sense, ...]:
         return tuple(map(self.first_member, self.links("parents")[[row]].indices))
+
+    def synset_id(self, row: int) -> str:
+        return self.ids[row]
+
+    def rekeyed(self, table: Mapping[str, Value]) -> Mapping[str, Value]:
+        """Carry what a model knows of WordNet 3.0's keys over to this inventory's."""
+        return table
 
     def ili(self, row: int) -> str | None:
         return f"i{self.ilis[row]}" if self.ilis[row] else None
@@ -123,9 +146,7 @@ class Inventory:
         try:
             return arrays.load(path, name)[name]
         except (OSError, EOFError, ValueError, zipfile.BadZipFile) as error:
-            raise ResourceError(
-                f"{path} is damaged. Run `polyseme download` to mend it."
-            ) from error
+            raise ResourceError(f"{path} is damaged. {self._remedy}") from error
 
     def locate(self) -> Path:
         """Return the compiled file."""
@@ -178,8 +199,7 @@ class Inventory:
 
     @functools.cached_property
     def _entry_of_key(self) -> dict[str, str]:
-        entries = np.repeat(np.array(list(self.entries), object), np.diff(self.first_senses))
-        return dict(zip(self.keys, entries.tolist(), strict=True))
+        return dict(zip(self.keys, self.entry_of_each_sense(), strict=True))
 
     @functools.cached_property
     def _lexnames(self) -> list[str]:
@@ -198,5 +218,7 @@ class Inventory:
 
     def _sense(self, number: int, lemma: str, pos: str) -> Sense:
         row = int(self.sense_synsets[number])
-        key, supersense = self.keys[number], self._lexnames[self.lexfiles[row]]
-        return Sense(key, lemma, pos, self.definition(row), self.ids[row], supersense, row, self)
+        key, supersense = self.keys[number], self._lexnames[self.lexfiles[row]] or None
+        return Sense(
+            key, lemma, pos, self.definition(row), self.synset_id(row), supersense, row, self
+        )

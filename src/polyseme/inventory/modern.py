@@ -5,6 +5,7 @@ import json
 import zlib
 from pathlib import Path
 
+from polyseme.inventory.base import Inventory
 from polyseme.inventory.compiler import Listing, Synset, compile_inventory
 from polyseme.inventory.princeton import FOLDER, Princeton, princeton, read_files
 from polyseme.storage.arrays import Array
@@ -18,6 +19,9 @@ _FIRST_RANK = 100  # After any word's senses in WordNet.
 
 class Modern(Princeton):
     """WordNet's synsets keep their rows. The supplement's have no id in any other resource."""
+
+    title = "WordNet 3.0 with its supplement"
+    _remedy = Inventory._remedy
 
     def __reduce__(self) -> tuple[object, ...]:
         return modern, ()

@@ -14,6 +14,7 @@ ENDINGS = {
     "ADJ": "er:e est:e er: est:",
     "ADV": "",
 }
+_RULES = {pos: [rule.split(":") for rule in rules.split()] for pos, rules in ENDINGS.items()}
 CONTRACTIONS = {"'s": "be", "'re": "be", "'m": "be", "'ve": "have", "'d": "have"}
 # These only look like the plurals of "specie", "physic" and the rest.
 UNINFLECTED = frozenset({"species", "physics", "aids", "diabetes", "clothes", "data"})
@@ -29,8 +30,7 @@ def fold(word: str) -> str:
 
 def stems(form: str, pos: str) -> Iterator[str]:
     """Yield what the regular endings allow, whether or not WordNet knows it."""
-    for rule in ENDINGS[pos].split():
-        ending, _, replacement = rule.partition(":")
+    for ending, replacement in _RULES[pos]:
         if form.endswith(ending) and len(form) > len(ending):
             yield form.removesuffix(ending) + replacement
 
@@ -46,13 +46,13 @@ class Morphology:
         self.lemmas = functools.lru_cache(maxsize=200_000)(self._lemmas)
 
     def every_lemma(self, form: str, pos: str) -> list[str]:
-        """Return all the listed lemmas that a form allows, for a caller who will weigh them."""
+        """Return all the lemmas that a form allows, listed or not, for a caller who weighs them."""
         found = [form, *self.exceptions.get((form, pos), ()), *stems(form, pos)]
         if pos == "VERB":
             found.append(CONTRACTIONS.get(form, form))
         if pos == "NOUN" and form.endswith("ful"):  # As in morphy: "spoonsful".
             found += [f"{stem}ful" for stem in stems(form.removesuffix("ful"), pos)]
-        return [lemma for lemma in dict.fromkeys(found) if self._has(lemma, pos)]
+        return list(dict.fromkeys(found))
 
     def inflects(self, form: str, lemma: str) -> bool:
         """Tell whether a folded form is a lemma's, in a part of speech that the lemma has."""

@@ -8,10 +8,12 @@ from polyseme.inventory.sense import PARTS_OF_SPEECH, Sense
 
 
 class Overlay:
-    """A word that was added has only the senses that it was added with. Others have the base's."""
+    """Where it is closed, a word that was added has only the senses that it was added with."""
 
-    def __init__(self, base: Inventory) -> None:
+    def __init__(self, base: Inventory, is_closed: bool = False) -> None:
         self.base = base
+        self.is_closed = is_closed
+        self.needs_capitals: set[str] = set()  # Lemmas such as "IT", which "it" is not.
         self.longest = 0  # Of the added words, in tokens, at most.
         self._words: dict[tuple[str, str | None], tuple[Sense, ...]] = {}
         self._lemmas: dict[str, str] = {}
@@ -26,9 +28,6 @@ class Overlay:
         self._lemmas[_spelling(lemma)] = lemma
         self.longest = max(self.longest, 1 + 2 * sum(not c.isalnum() for c in lemma))
 
-    def senses(self, lemma: str, pos: str) -> tuple[Sense, ...]:
-        return self.added(lemma, pos) or self.base.senses(lemma, pos)
-
     def added(self, text: str, pos: str | None) -> tuple[Sense, ...]:
         """Return the user's senses for a word or phrase, which may be inflected."""
         if not self._words:
@@ -41,10 +40,22 @@ class Overlay:
                 return senses
         return ()
 
+    def at(self, text: str, start: int, end: int, pos: str | None) -> tuple[Sense, ...]:
+        """The same for a span of running text, where capitals count."""
+        senses = self.added(text[start:end], pos)
+        is_other = senses and senses[0].lemma in self.needs_capitals
+        return () if is_other and not is_in_capitals(text, start, end) else senses
+
     def needs_no_pos(self, lemma: str) -> bool:
         """Tell whether a word has the same senses of the user's in every part of speech."""
         specific = any((lemma, pos) in self._words for pos in PARTS_OF_SPEECH)
         return (lemma, None) in self._words and not specific
+
+
+def is_in_capitals(text: str, start: int, end: int) -> bool:
+    """Tell whether a word of several letters is in capitals, but for a plural's "s"."""
+    word = text[start:end].removesuffix("s")
+    return word.isupper() and sum(map(str.isalpha, word)) > 1
 
 
 def are_own(senses: Iterable[Sense]) -> bool:

@@ -22,12 +22,16 @@ _FILES = {"NOUN": "noun", "VERB": "verb", "ADJ": "adj", "ADV": "adv"}
 _SYNSETS = {"NOUN": 82_115, "VERB": 13_767, "ADJ": 18_156, "ADV": 3_621}
 _POS_OF_KEY = {"1": "NOUN", "2": "VERB", "3": "ADJ", "4": "ADV", "5": "ADJ"}
 _KEY = re.compile(r"[^%\s]+%[1-5]:\d\d?:\S*")
+_SUPPLEMENT_KEY = re.compile(r"%[1-4]:\d\d:[5-9]\d::$")
 _NLTK_NAME = re.compile(r"(\S+)\.([nvasr])\.(\d\d)(?:\.(\S+))?")
 _SYNSET_ID = re.compile(r"(?:omw-en-|wn:)?(\d{8})-?([nvasr])")
 
 
 class Princeton(Inventory):
     """The default inventory. It is fetched and compiled when something first reads it."""
+
+    title = "WordNet 3.0"
+    _remedy = "Run `polyseme download` to mend it."
 
     def __reduce__(self) -> tuple[object, ...]:
         return princeton, ()
@@ -101,6 +105,11 @@ def interlingual_numbers() -> Array:
     edges = np.cumsum([1, *(_SYNSETS[pos] for pos in order)])
     numbers = {pos: np.arange(*edges[n : n + 2]) for n, pos in enumerate(order)}
     return np.concatenate([numbers[pos] for pos in _FILES])
+
+
+def is_supplement_key(key: str) -> bool:
+    """The supplement numbers a word's senses from 50, and WordNet's go up to 15."""
+    return bool(_SUPPLEMENT_KEY.search(key))
 
 
 def sense_key(lemma: str, lexical: str) -> str:

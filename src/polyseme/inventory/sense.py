@@ -34,6 +34,9 @@ class Sense:
         self._lister: Lister | None
         object.__setattr__(self, "_lister", lister)
 
+    def __hash__(self) -> int:
+        return hash(self.key)
+
     def __str__(self) -> str:
         return self.key
 

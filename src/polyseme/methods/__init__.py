@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 METHODS = {
     "neural": "neural:Neural",
+    "fast": "fast:Fast",
     "first-sense": "first_sense:FirstSense",
     "predominant": "predominant:Predominant",
     "local-context": "local_context:LocalContext",
@@ -41,6 +42,6 @@ def methods_for(specification: str, contents: "Contents") -> "list[Method[Any]]"
     if specification == trained.partition(":")[0]:
         specification = trained  # With the options that it was trained with.
     if specification == "auto":
-        chosen = [trained] if trained.startswith(DEFAULT) else [trained, DEFAULT]
+        chosen = [trained] if method_class(trained).uses_encoder else [trained, DEFAULT]
         return [method for name in chosen for method in methods_for(name, contents)]
     return [method_class(specification)(contents, specification.partition(":")[2])]

@@ -33,17 +33,18 @@ class Neural(Method[NeuralSettings]):
     def __init__(self, contents: Contents, options: str = "") -> None:
         super().__init__(contents, options)
         self._fit = SenseFit(contents, with_domain=self.settings.domain)
+        self._has_domain = self.settings.domain and contents.domain is not None
         self._likeness = Likeness(contents)
         self._own = OwnSenses(contents, self._likeness)
 
     def score(self, block: Block, targets: Sequence[Target]) -> list[Scores | None]:
-        examples = self.contents.examples
+        examples = self.contents.examples or None
         # The words that need their vectors: a user's, and those that come without odds.
         needy = [
             n
             for n, target in enumerate(targets)
             if (len(target.senses) > 1 and not target.odds)
-            or (target.odds and examples and any(map(examples.of, target.senses)))
+            or (examples and target.odds and any(map(examples.of, target.senses)))
         ]
         views: dict[int, tuple[Array, Array]] = {}
         if needy:
@@ -76,11 +77,13 @@ class Neural(Method[NeuralSettings]):
         def terms() -> list[Term]:
             return self._fit.terms_of(senses, odds)
 
-        shares, mass = odds.shares, odds.shares.sum()
-        if self.settings.domain and self.contents.domain:
-            shares = mass * softmax(_total(terms()))
+        shares = odds.shares
+        if self._has_domain and len(senses) > 1:
+            shares = shares * self._fit.domain_factors(senses)
+            shares *= odds.shares.sum() / max(shares.sum(), 1e-300)
         if not liked:
             return Scores(shares, terms)
+        mass = shares.sum()
         shares = shares * np.exp(_total(liked))
         if shares.max() < odds.no_sense:
             return None

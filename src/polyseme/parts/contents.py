@@ -6,6 +6,9 @@ import json
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Self
 
+import numpy as np
+
+from polyseme.errors import ModelError
 from polyseme.inventory.base import Inventory
 from polyseme.inventory.overlay import Overlay
 from polyseme.parts.cluster_table import ClusterTable
@@ -22,6 +25,7 @@ from polyseme.storage.part import Shelf
 from polyseme.syntax.analyser import Analyser
 
 if TYPE_CHECKING:  # These import ONNX Runtime or SciPy, which many calls never need.
+    from polyseme.parts.definer import Definer
     from polyseme.parts.encoder import Encoder
     from polyseme.parts.example_vectors import ExampleVectors
     from polyseme.parts.thesaurus.ranking import Ranking
@@ -32,6 +36,7 @@ class Contents:
         self.shelf = shelf
         self.inventory = inventory
         self.once = Once()
+        self._network = "encoder"  # The part whose graph tags.
 
     @property
     def database(self) -> Database:
@@ -74,9 +79,13 @@ class Contents:
 
     @property
     def encoder(self) -> "Encoder":
-        from polyseme.parts.encoder import Encoder
+        """The encoder that tags. In the view that `fast` gives, it is the small one."""
+        return self._encoder(self._network)
 
-        return self.once("encoder", lambda: Encoder(self.shelf["encoder"]))
+    @property
+    def full_encoder(self) -> "Encoder":
+        """The encoder that reads examples and definitions, for the small one too."""
+        return self._encoder("encoder")
 
     @property
     def decides_jointly(self) -> bool:
@@ -85,11 +94,23 @@ class Contents:
 
     @property
     def decision_head(self) -> DecisionHead:
-        return self.once("decision_head", lambda: DecisionHead(self.shelf["encoder"]))
+        def make() -> DecisionHead:
+            stored, facts = self._stored_senses, self.shelf[self._network].facts
+            return DecisionHead(stored["heads"], stored["heads_bias"], facts)
+
+        return self.once(("decision_head", self._network), make)
 
     @property
     def sense_vectors(self) -> SenseVectors:
-        return self.once("vectors", lambda: SenseVectors(self.shelf["encoder"], self.inventory))
+        return self.once(
+            "vectors", lambda: SenseVectors(self._stored_senses, self.inventory, self._define)
+        )
+
+    @property
+    def definer(self) -> "Definer":
+        from polyseme.parts.definer import Definer
+
+        return self.once("definer", lambda: Definer(self.shelf["encoder"], self.full_encoder))
 
     @property
     def prior(self) -> Prior:
@@ -98,11 +119,11 @@ class Contents:
     @property
     def domain(self) -> Domain | None:
         part = self.shelf.own.get("domain")
-        return self.once("domain", lambda: Domain.load(part)) if part else None
+        return self.once("domain", lambda: Domain.load(part, self.inventory)) if part else None
 
     @functools.cached_property
     def examples(self) -> Examples:
-        return Examples.load(self.shelf.own.get("examples"))
+        return Examples.load(self.shelf.own.get("examples")).relabelled(self.inventory.resolve)
 
     @functools.cached_property
     def overlay(self) -> Overlay:
@@ -114,7 +135,7 @@ class Contents:
         from polyseme.parts.example_vectors import ExampleVectors
 
         def make() -> ExampleVectors:
-            vectors = ExampleVectors(self.encoder)
+            vectors = ExampleVectors(self.full_encoder)
             if part := self.shelf.own.get("examples"):
                 vectors.restore(part)
             return vectors
@@ -126,3 +147,40 @@ class Contents:
         view = copy.copy(self)
         view.examples, view.overlay = examples, examples.over(self.inventory)
         return view
+
+    def fast(self) -> Self:
+        """Return a view that tags with the small encoder. It shares all that is open."""
+        teacher = self.shelf["encoder"].fingerprint
+        if not any(part.facts["teacher"] == teacher for part in self.shelf.both("fast")[:1]):
+            raise ModelError(
+                "The method fast needs a small copy of this model's encoder, and it has none. "
+                "Make one with `polyseme distil`, or use the method neural."
+            )
+        view = copy.copy(self)
+        view._network = "fast"
+        return view
+
+    def _encoder(self, name: str) -> "Encoder":
+        from polyseme.parts.encoder import Encoder
+        from polyseme.parts.piece_table import PieceTable
+
+        table = self.once("pieces", lambda: PieceTable(self.shelf["encoder"]))
+        return self.once(name, lambda: Encoder(self.shelf[name], table))
+
+    @property
+    def _stored_senses(self) -> Mapping[str, arrays.Array]:
+        return self.once("senses", lambda: arrays.load(self.shelf["encoder"].open("senses.npz")))
+
+    def _define(self, rows: arrays.Array) -> arrays.Array:
+        from polyseme.parts import definer
+
+        part = self.shelf["encoder"]
+        if definer.FILE in part.files:
+            return definer.of_synsets(lambda: self.definer, part.fingerprint, self.inventory, rows)
+        if not self.inventory.ilis[rows].all():
+            raise ModelError(
+                f"This model's encoder is too old for the senses that the inventory "
+                f"{self.inventory.title} adds to WordNet 3.0. Train it again, or use WordNet 3.0."
+            )
+        # Format 1 has no vector for a synset that is every one of its words' only sense.
+        return np.zeros((len(rows), self._stored_senses["vectors"].shape[1]), np.int8)

@@ -4,7 +4,7 @@ A word is the start of a multiword, or it stands alone. Alone, it is a function 
 the inventory lacks, or some part of speech: in a listed sense of any of its lemmas, or in another.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -13,7 +13,6 @@ import numpy as np
 from polyseme.inventory.sense import Sense
 from polyseme.storage import arrays
 from polyseme.storage.arrays import Array
-from polyseme.storage.part import Part
 
 KINDS = PADDING, LISTED, MISSING, UNLISTED_NAME, FUNCTION_WORD = range(5)
 # What the head reads off a word's first piece. The first five are the roles: none, and each part
@@ -25,16 +24,11 @@ IMPOSSIBLE = -1e9
 
 
 class Outcomes(NamedTuple):
-    """What one word could be. Each row of `columns` has a value for each outcome.
-
-    The rows are the kind, the option (0 for the word alone, and n for its nth multiword), the role,
-    the synset, whether the form is inflected, whether the sense is written with a capital, and the
-    smoothed counts of the sense and its lemma.
-    """
+    """What one word could be, in `rows`: an outcome's values for the first fields of a `Table`."""
 
     senses: tuple[Sense | None, ...]
-    columns: Array
-    options: Sequence[tuple[tuple[Sense, ...], slice, slice]]  # Senses, their places, the others'.
+    rows: Array
+    options: Sequence[tuple[Sense, ...]]  # The senses with which each option's outcomes begin.
 
 
 class Question(NamedTuple):
@@ -46,30 +40,39 @@ class Question(NamedTuple):
 
 @dataclass
 class Table:
-    """Questions as padded arrays, a row for each. The trainer turns the arrays into tensors."""
+    """The outcomes of many questions, end to end. The trainer pads the arrays, as tensors."""
 
     kind: Any
-    joined: Any
+    option: Any  # 0 for the word alone, and n for its nth multiword.
     role: Any
     synset: Any
+    is_offered: Any  # As an answer. A sense of the supplement may only be a rival.
     inflected: Any
-    proper: Any
-    count: Any
-    total: Any
+    proper: Any  # Whether the sense is written with a capital.
+    count: Any  # Smoothed, of the sense,
+    total: Any  # and of its lemma.
     span: Any  # Of `spans`.
-    spans: Any
+    spans: Any  # Each option's `pieces`.
+    sizes: Any  # Of each question.
 
     @classmethod
     def of(cls, questions: Sequence[Question]) -> "Table":
-        sizes = np.array([len(question.outcomes.senses) for question in questions])
-        padded = np.zeros((8, len(sizes), sizes.max()), np.float32)
-        padded[-2:] = 1
-        filled = np.arange(sizes.max()) < sizes[:, None]
-        padded[:, filled] = np.hstack([question.outcomes.columns for question in questions])
-        kind, option, role, synset = padded[:4].astype(np.int64)
-        firsts = np.cumsum([0, *(len(question.pieces) for question in questions[:-1])])
+        rows = [question.outcomes.rows for question in questions]
+        sizes = np.fromiter(map(len, rows), np.int64, len(rows))
+        columns = np.ascontiguousarray(np.concatenate(rows).T)
+        kind, option, role, synset = columns[:4].astype(np.int64)
+        counts = np.array([len(question.pieces) for question in questions])
+        span = option + np.repeat(np.cumsum(counts) - counts, sizes)
         spans = np.array([span for question in questions for span in question.pieces], np.int64)
-        return cls(kind, option > 0, role, synset, *padded[4:], option + firsts[:, None], spans)  # type: ignore[call-arg]
+        return cls(kind, option, role, synset, columns[4] > 0, *columns[5:], span, spans, sizes)  # type: ignore[call-arg]
+
+    def log_sum(self, scores: Array) -> Array:
+        """Give each outcome the log of the sum of exponentials over its question."""
+        starts = np.cumsum(self.sizes) - self.sizes
+        most = np.repeat(np.maximum.reduceat(scores, starts), self.sizes)
+        sums = np.add.reduceat(np.exp(scores - most), starts)
+        total: Array = most + np.repeat(np.log(sums), self.sizes)
+        return total
 
 
 class Weights(NamedTuple):
@@ -79,60 +82,77 @@ class Weights(NamedTuple):
     missing_bias: Any = 0.0
     name_bias: Any = 0.0
     multiword_bias: Any = 0.0
+    supplement_bias: Any = 0.0
+    topic_weight: Any = 0.0
+    defined_bias: Any = 0.0  # For a sense whose vector was made from its definition.
+
+
+class Likenesses(NamedTuple):
+    """For each outcome: the cosine of its sense with the word, and that of their topics."""
+
+    cosine: Any
+    topic: Any = 0.0
+    is_supplement: Any = 0.0
+    is_defined: Any = 0.0
 
 
 def log_shares(
-    table: Table, heads: Any, cosines: Any, weights: Weights, xp: Any, log_sum: Callable[[Any], Any]
+    table: Table,
+    heads: Any,
+    likenesses: Likenesses,
+    weights: Weights,
+    xp: Any,
+    log_sum: Callable[[Any], Any],
 ) -> Any:
     """Return each outcome's log probability. `heads` has a row for each piece.
 
-    `xp` is NumPy or PyTorch, and `log_sum` its log of the sum of exponentials along each row.
+    `xp` is NumPy or PyTorch, and `log_sum` its log of the sum of exponentials over each question.
     """
-    own = heads[table.spans[table.span[:, 0], 0]]
-    roles = own[:, :WORD_CLASSES] - log_sum(own[:, :WORD_CLASSES])
-    prior = weights.prior_weight * xp.log(table.count / table.total)
+    own, span, is_joined = heads[table.spans[:, 0]], table.span, table.option > 0
+    odds = xp.exp(own[:, :WORD_CLASSES])
+    roles = own[:, :WORD_CLASSES] - xp.log(odds.sum(1))[:, None]
+    has_role = xp.log(odds[:, 1:].sum(1) / odds.sum(1))
     listed = (
-        weights.scale * (cosines - USUAL_COSINE)
-        + prior
+        weights.scale * (likenesses.cosine - USUAL_COSINE)
+        + weights.topic_weight * likenesses.topic
+        + weights.supplement_bias * likenesses.is_supplement
+        + weights.defined_bias * likenesses.is_defined
+        + weights.prior_weight * xp.log(table.count / table.total)
         + weights.lemma_weight * xp.log(table.total)
-        + table.proper * own[:, IS_PROPER, None]
+        + table.proper * own[span, IS_PROPER]
     )
-    fit = xp.where(table.kind == LISTED, listed, own[:, IS_MISSING, None] + weights.missing_bias)
+    fit = xp.where(table.kind == LISTED, listed, own[span, IS_MISSING] + weights.missing_bias)
 
-    alone = (
-        fit
-        + roles[xp.arange(len(own))[:, None], table.role]
-        + table.inflected * own[:, IS_INFLECTED, None]
-    )
-    alone = xp.where(table.kind == UNLISTED_NAME, own[:, IS_NAME, None] + weights.name_bias, alone)
-    is_content = (table.kind != PADDING) & (table.kind != FUNCTION_WORD) & ~table.joined
-    alone = alone - log_sum(xp.where(is_content, alone, IMPOSSIBLE)) + log_sum(roles[:, 1:])
-    alone = xp.where(table.kind == FUNCTION_WORD, roles[:, :1], alone)
+    alone = fit + roles[span, table.role] + table.inflected * own[span, IS_INFLECTED]
+    alone = xp.where(table.kind == UNLISTED_NAME, own[span, IS_NAME] + weights.name_bias, alone)
+    is_content = (table.kind != PADDING) & (table.kind != FUNCTION_WORD) & ~is_joined
+    alone = alone - log_sum(xp.where(is_content, alone, IMPOSSIBLE)) + has_role[span]
+    alone = xp.where(table.kind == FUNCTION_WORD, roles[span, 0], alone)
 
     # The word alone has a mass of 1, so a multiword's score is its odds against that.
-    binding = (
-        own[:, OPENS, None] + heads[table.spans[table.span, 2], CLOSES] + weights.multiword_bias
-    )
-    scores = xp.where(
-        table.kind == PADDING, IMPOSSIBLE, xp.where(table.joined, fit + binding, alone)
-    )
+    binding = own[:, OPENS] + heads[table.spans[:, 2], CLOSES] + weights.multiword_bias
+    scores = xp.where(is_joined, fit + binding[span], alone)
+    scores = xp.where(table.kind == PADDING, IMPOSSIBLE, scores)
     return scores - log_sum(scores)
 
 
-def row_log_sum(scores: Array) -> Array:
-    most = scores.max(axis=1, keepdims=True)
-    total: Array = most + np.log(np.exp(scores - most).sum(axis=1, keepdims=True))
-    return total
+class Terms(NamedTuple):
+    """All that the encoder says to some questions, before it is weighed."""
+
+    table: Table
+    heads: Array
+    likenesses: Likenesses
+
+    def logs(self, weights: Weights) -> Array:
+        logs: Array = log_shares(*self, weights, np, self.table.log_sum)
+        return logs
 
 
 class DecisionHead:
-    def __init__(self, part: Part) -> None:
-        self.weights = Weights(*(part.facts[name] for name in Weights._fields))
-        self._matrix, self._bias = arrays.load(
-            part.open("senses.npz"), "heads", "heads_bias"
-        ).values()
+    def __init__(self, matrix: Array, bias: Array, facts: Mapping[str, Any]) -> None:
+        self.weights = Weights(*(facts.get(name, 0.0) for name in Weights._fields))  # INTERIM
+        self._matrix, self._bias = matrix, bias
 
     def __call__(self, states: Array) -> Array:
-        heads: Array = states @ self._matrix + self._bias
-        heads = np.pad(heads, ((0, 0), (0, 11 - heads.shape[1])))  # INTERIM
-        return heads
+        heads: Array = arrays.steady_product(states, self._matrix) + self._bias
+        return np.pad(heads, ((0, 0), (0, 11 - heads.shape[1])))  # INTERIM

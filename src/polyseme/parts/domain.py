@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from polyseme.inventory.base import Inventory
 from polyseme.inventory.sense import Sense
 from polyseme.storage import arrays
 from polyseme.storage.arrays import Array, softmax
@@ -30,11 +31,11 @@ class Domain:
     prevalence: Mapping[str, float]
 
     @classmethod
-    def load(cls, part: Part) -> Self:
+    def load(cls, part: Part, inventory: Inventory) -> Self:
         stored = arrays.load(part.open(FILE))
         keys = arrays.unpack(stored["keys"])
         columns = (stored[name].tolist() for name in ("counts", "log_ratios"))
-        return cls(*(dict(zip(keys, column, strict=True)) for column in columns))
+        return cls(*(inventory.rekeyed(dict(zip(keys, column, strict=True))) for column in columns))
 
     def shares(self, senses: Sequence[Sense], general: Array) -> Array:
         """Return the distribution of one lemma's senses in the domain."""

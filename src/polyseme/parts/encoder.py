@@ -1,75 +1,120 @@
 """Run the encoder's network with ONNX Runtime: from text to a state for each word piece."""
 
-import lzma
 import os
+from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
-from tokenizers import Tokenizer
 
+from polyseme.parts.piece_table import PieceTable
 from polyseme.parts.pieces import cases, covered, split
 from polyseme.parts.states import Encoded, States
 from polyseme.parts.tuning import Tuning
 from polyseme.storage.arrays import Array
 from polyseme.storage.part import Part
 
-CONTEXT_CHARACTERS = 600  # Read on each side of the outermost targets.
+CONTEXT_CHARACTERS = 300  # Read on each side of the outermost targets.
+BUNDLE_PIECES = 384  # More in one run would not stay in the processor's cache.
+
+Spans = Sequence[tuple[int, int]]
+
+
+class _Text(NamedTuple):
+    offsets: Array
+    pieces: Array
+    cases: Array
+    windows: list[tuple[int, int]]
 
 
 class Encoder:
-    def __init__(self, part: Part) -> None:
+    def __init__(self, network: Part, table: PieceTable) -> None:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It is read once, when the library starts.
         import onnxruntime
 
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
-        # Each window runs alone on its caller's thread. A result then depends on nothing else.
+        # Each run stays on its caller's thread, so that workers scale with the cores.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         # The graph is already fused wherever that helps.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        options.enable_mem_pattern = False  # It would keep a plan for every shape.
         self._session = onnxruntime.InferenceSession(
-            part.read("encoder.onnx"), options, providers=["CPUExecutionProvider"]
+            network.read("encoder.onnx"), options, providers=["CPUExecutionProvider"]
         )
         self._session._model_bytes = None  # It keeps them only to start again on another provider.
-        settings = lzma.decompress(part.read("tokenizer.json.xz"))
-        self._tokenizer = Tokenizer.from_str(settings.decode())
-        self.fingerprint = part.fingerprint
-        self.tuning = Tuning(**part.facts["tuning"])
+        self.table = table
+        self.fingerprint = network.fingerprint
+        self.tuning = Tuning(**network.facts["tuning"])
         self._inputs = [entry.name for entry in self._session.get_inputs()]
         self._width: int = self._session.get_outputs()[0].shape[-1]
 
-    def encode(self, text: str, spans: Sequence[tuple[int, int]]) -> Encoded:
+    def encode(self, text: str, spans: Spans) -> Encoded:
         return self.read(text, spans).of(spans)
 
-    def read(self, text: str, spans: Sequence[tuple[int, int]]) -> States:
+    def read(self, text: str, spans: Spans) -> States:
         """Run the windows that hold any part of these spans."""
-        start = max(min(a for a, _ in spans) - CONTEXT_CHARACTERS, 0)
-        end = max(b for _, b in spans) + CONTEXT_CHARACTERS
-        pieces, offsets = split(self._tokenizer, text[start:end])
-        offsets += start
-        capitals = cases(text, offsets)
-        needed = np.zeros(len(pieces), bool)
-        for first, last in covered(offsets, spans).tolist():
-            needed[first:last] = True
+        return self.read_many([(text, spans)])[0]
 
-        tuning = self.tuning
-        # Where windows overlap, a piece takes more from the one in which it has more context.
-        sums = np.zeros((len(pieces), self._width), np.float32)
-        weights = np.full(len(sums), 1e-9, np.float32)
-        for first, last in windows(len(pieces), tuning.window, tuning.overlap):
-            if needed[first:last].any():
-                states = self.run(pieces[first:last], capitals[first:last])
-                inward = np.minimum(np.arange(1, last - first + 1), np.arange(last - first, 0, -1))
-                sums[first:last] += states[1:-1] * inward[:, None]
-                weights[first:last] += inward
-        return States(offsets, sums / weights[:, None])
+    def read_many(self, requests: Sequence[tuple[str, Spans]]) -> list[States]:
+        """Windows of one length run together. No row of the graph depends on another window."""
+        texts = [self._cut(*request) for request in requests]
+        by_length = defaultdict(list)
+        for number, text in enumerate(texts):
+            for first, last in text.windows:
+                by_length[last - first].append((number, first, last))
+        found: dict[tuple[int, int, int], Array] = {}
+        for length, alike in by_length.items():
+            step = max(BUNDLE_PIECES // length, 1)
+            for bundle in (alike[start : start + step] for start in range(0, len(alike), step)):
+                pieces = np.array([texts[n].pieces[first:last] for n, first, last in bundle])
+                capitals = np.array([texts[n].cases[first:last] for n, first, last in bundle])
+                found |= zip(bundle, self.run(pieces, capitals)[:, 1:-1], strict=True)
+        return [
+            self._joined(text, [found[number, *window] for window in text.windows])
+            for number, text in enumerate(texts)
+        ]
 
     def run(self, pieces: Array, capitals: Array) -> Array:
-        """Return the states of one window, with those of the two pieces that frame it."""
-        framed = np.concatenate([[self.tuning.first_piece], pieces, [self.tuning.last_piece]])
-        inputs = {"pieces": framed, "cases": np.pad(capitals, 1)}
-        states: Array = self._session.run(None, {name: inputs[name] for name in self._inputs})[0][0]
+        """Return the states of a matrix of windows, with those of the pieces that frame each."""
+        framed, cased = np.zeros((2, len(pieces), pieces.shape[1] + 2), np.int64)
+        framed[:, 0], framed[:, -1] = self.tuning.first_piece, self.tuning.last_piece
+        framed[:, 1:-1], cased[:, 1:-1] = pieces, capitals
+        if "pieces" in self._inputs:  # A graph of format 1 takes one window of ids.
+            feeds = (
+                {"pieces": a, "cases": b} for a, b in zip(framed, cased, strict=True)
+            )  # INTERIM
+            return np.vstack(
+                [self._session.run(None, {n: f[n] for n in self._inputs})[0] for f in feeds]
+            )
+        states: Array = self._session.run(
+            None, {"vectors": self.table.vectors(framed), "cases": cased}
+        )[0]
         return states
+
+    def _cut(self, text: str, spans: Spans) -> _Text:
+        start = max(min(a for a, _ in spans) - CONTEXT_CHARACTERS, 0)
+        end = max(b for _, b in spans) + CONTEXT_CHARACTERS
+        pieces, offsets = split(self.table.tokenizer, text[start:end])
+        offsets += start
+        wanted = windows(len(pieces), self.tuning.window, self.tuning.overlap)
+        if len(wanted) > 1:
+            firsts, ends = covered(offsets, spans).T
+            wanted = [(a, b) for a, b in wanted if ((firsts < b) & (ends > a)).any()]
+        return _Text(offsets, pieces, cases(text, offsets), wanted if len(pieces) else [])
+
+    def _joined(self, text: _Text, states: Sequence[Array]) -> States:
+        """Where windows overlap, a piece takes more from the one in which it has more context."""
+        topics = self.table.topics(text.pieces)
+        if text.windows == [(0, len(text.pieces))]:
+            return States(text.offsets, states[0], topics)
+        joined, done = np.zeros((len(text.pieces), self._width), np.float32), 0
+        for (first, last), its in zip(text.windows, states, strict=True):
+            shared = max(done - first, 0)
+            fade = np.linspace(0, 1, shared + 2, dtype=np.float32)[1:-1, None]
+            joined[first : first + shared] += fade * (its[:shared] - joined[first : first + shared])
+            joined[first + shared : last], done = its[shared:], last
+        return States(text.offsets, joined, topics)
 
 
 def windows(length: int, longest: int, overlap: int) -> list[tuple[int, int]]:

@@ -4,12 +4,12 @@ import functools
 import json
 import lzma
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, Self
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self, TypeVar
 
 from polyseme.inventory.base import Inventory
-from polyseme.inventory.overlay import Overlay
+from polyseme.inventory.overlay import Overlay, is_in_capitals
 from polyseme.inventory.sense import Sense
 from polyseme.storage.part import Part
 
@@ -31,11 +31,15 @@ class Definition(NamedTuple):
     pos: str | None
     sense: str
     text: str
+    spelling: str = ""  # The glossary's, with its capitals.
 
     def as_example(self) -> Example:
         """The encoder was trained to read "word: definition" as a use of that sense."""
-        word = self.lemma.replace("_", " ")
+        word = self.spelling if self.spelling.isupper() else self.lemma.replace("_", " ")
         return Example(f"{word}: {self.text}", 0, len(word), self.lemma, self.pos, self.sense)
+
+
+Entry = TypeVar("Entry", Example, Definition)
 
 
 @dataclass
@@ -43,6 +47,7 @@ class Examples:
     labelled: Sequence[Example]
     glossary: Sequence[Definition]
     method: str = "neural"  # What `auto` uses for these words.
+    closed: bool = False  # Whether a word with senses of the user's has no others.
 
     def __bool__(self) -> bool:
         return bool(self.labelled or self.glossary)
@@ -56,12 +61,12 @@ class Examples:
         return self._by_sense.get((sense.lemma, sense.key), [])
 
     def over(self, inventory: Inventory) -> Overlay:
-        """A word with any label that is not the inventory's has its labels as its only senses."""
+        """A word with any label that is not the inventory's has its labels as its own senses."""
         definitions = {(d.lemma, d.sense): d.text for d in self.glossary}
         words = defaultdict(list)
         for example in self.everything:
             words[example.lemma].append(example)
-        overlay = Overlay(inventory)
+        overlay = Overlay(inventory, self.closed)
         for lemma, examples in words.items():
             known = {label: inventory.sense(label) for label in {e.sense for e in examples}}
             for pos in {example.pos for example in examples}:
@@ -72,7 +77,17 @@ class Examples:
                         for label in labels
                     )
                     overlay.add(lemma, pos, senses, {e.text[e.start : e.end] for e in examples})
+            if not self.closed and all(is_in_capitals(e.text, e.start, e.end) for e in examples):
+                overlay.needs_capitals.add(lemma)
         return overlay
+
+    def relabelled(self, label: Callable[[str, str], str]) -> Self:
+        """`label` gives the new label for an old one and its word."""
+
+        def renamed(entries: Sequence[Entry]) -> list[Entry]:
+            return [e._replace(sense=label(e.sense, e.lemma)) for e in entries]
+
+        return replace(self, labelled=renamed(self.labelled), glossary=renamed(self.glossary))
 
     def to_bytes(self) -> bytes:
         texts: dict[str, int] = {}
@@ -86,9 +101,8 @@ class Examples:
             return cls([], [])
         content = json.loads(lzma.decompress(part.read(FILE)))
         labelled = [Example(content["texts"][text], *rest) for text, *rest in content["labelled"]]
-        return cls(
-            labelled, [Definition(*row) for row in content["glossary"]], part.facts["method"]
-        )
+        glossary = [Definition(*row) for row in content["glossary"]]
+        return cls(labelled, glossary, part.facts["method"], part.facts.get("closed", False))
 
     @functools.cached_property
     def _by_sense(self) -> dict[tuple[str, str], list[Example]]:

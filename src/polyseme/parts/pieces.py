@@ -17,17 +17,22 @@ _PLAIN = str.maketrans(
 
 def split(tokenizer: Tokenizer, text: str) -> tuple[Array, Array]:
     """Return the text's piece ids, and where each piece starts and ends."""
-    encoding = tokenizer.encode(without_tags(text).translate(_PLAIN), add_special_tokens=False)
+    plain = without_tags(text if text.isascii() else text.translate(_PLAIN))
+    encoding = tokenizer.encode(plain, add_special_tokens=False)
     return np.array(encoding.ids, np.int64), np.array(encoding.offsets, np.int64).reshape(-1, 2)
 
 
 def cases(text: str, offsets: Array) -> Array:
     """The pieces are in lower case, so the encoder is told apart which had capitals."""
-    pieces = (text[start:end] for start, end in offsets.tolist())
-    found = (
-        (CAPITALS if p[1:].isupper() else CAPITAL) if p[:1].isupper() else LOWER for p in pieces
-    )
-    return np.fromiter(found, np.int64, len(offsets))
+    if not len(offsets):
+        return np.zeros(0, np.int64)
+    encoded = text[offsets[0, 0] : offsets[-1, 1]].encode("utf-32-le", "surrogatepass")
+    letters = np.frombuffer(encoded, "<U1")
+    starts, ends = (offsets - offsets[0, 0]).T
+    is_upper = np.strings.isupper(letters)
+    uppers, lowers = np.cumsum([is_upper, np.strings.islower(letters)], axis=1)
+    is_shouted = (uppers[ends - 1] > uppers[starts]) & (lowers[ends - 1] == lowers[starts])
+    return np.where(is_upper[starts], np.where(is_shouted, CAPITALS, CAPITAL), LOWER)
 
 
 def covered(offsets: Array, spans: Sequence[tuple[int, int]] | Array) -> Array:

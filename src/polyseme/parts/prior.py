@@ -1,7 +1,7 @@
 """How common each sense of a word is before its context is seen."""
 
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -17,7 +17,8 @@ FILE = "prior.npz"
 class Prior:
     def __init__(self, part: Part, inventory: Inventory) -> None:
         self.weight: float = part.facts["prior_weight"]
-        self.counts: Mapping[str, float] = arrays.load_table(part.open(FILE), "keys", "counts")
+        counts = arrays.load_table(part.open(FILE), "keys", "counts")
+        self.counts: Mapping[str, float] = inventory.rekeyed(counts)
         self._inventory = inventory
 
     def logs(self, senses: Sequence[Sense]) -> Array:
@@ -25,14 +26,14 @@ class Prior:
         weights: dict[Sense, float] = {}
         for lemma, pos in {(sense.lemma, sense.pos or "") for sense in senses}:
             word = self._inventory.senses(lemma, pos)
-            weights |= dict(zip(word, sense_weights(word, self.counts), strict=True))
+            weights |= dict(zip(word, sense_weights(map(str, word), self.counts), strict=True))
         logs: Array = np.log([weights[sense] for sense in senses])
         return logs - float(logs.mean())
 
 
-def sense_weights(senses: Sequence[Sense], counts: Mapping[str, float]) -> Array:
+def sense_weights(keys: Iterable[str], counts: Mapping[str, float]) -> list[float]:
     """Smooth the labelled counts of one lemma's senses, which come in their inventory's order."""
-    return np.array([counts.get(s.key, 0) + 0.5 + 0.5 / rank for rank, s in enumerate(senses, 1)])
+    return [counts.get(key, 0) + 0.5 + 0.5 / rank for rank, key in enumerate(keys, 1)]
 
 
 def stored_counts(counts: Mapping[str, float]) -> bytes:

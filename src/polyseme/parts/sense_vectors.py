@@ -1,50 +1,106 @@
 """The space in which a word in its context is compared with senses."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from polyseme.inventory.base import Inventory
-from polyseme.inventory.princeton import interlingual_numbers
+from polyseme.inventory.princeton import interlingual_numbers, pos_of_key
 from polyseme.inventory.sense import Sense
-from polyseme.parts.decision import LISTED, USUAL_COSINE, Table
+from polyseme.parts.decision import LISTED, USUAL_COSINE, Likenesses, Table
 from polyseme.storage import arrays
 from polyseme.storage.arrays import Array, unit
-from polyseme.storage.part import Part
+
+FILE = "senses.npz"
+SAME_MEANING = 0.5  # The cosine above which a defined sense is taken for one of the supplement's.
+
+
+class Rival(NamedTuple):
+    """A sense of the supplement that the inventory lacks. Where it wins, no sense fits."""
+
+    key: str
+    row: int  # After the inventory's own.
 
 
 class SenseVectors:
-    """The vectors are stored by interlingual id, so they serve any inventory that has those."""
+    """WordNet's vectors are stored by interlingual id, so they serve any inventory that has those.
 
-    def __init__(self, part: Part, inventory: Inventory) -> None:
-        stored = arrays.load(part.open("senses.npz"))
-        self.scale: float = part.facts["scale"]  # A score is this times a cosine.
+    The supplement's follow them, by key. A vector's last columns are those of its topic.
+    """
+
+    def __init__(
+        self,
+        stored: Mapping[str, Array],
+        inventory: Inventory,
+        define: Callable[[Array], Array] | None = None,
+    ) -> None:
+        """`define` makes the vectors of the inventory's other synsets, given their rows."""
         self._projection, self._bias = stored["projection"], stored["bias"]
         self._vectors = stored["vectors"]  # Row 0 is zero, for synsets that have none.
+        self._width = len(self._bias)
         # Format 1 marked those of WordNet 3.0's rows that have a vector.
         ilis = stored["ilis"] if "ilis" in stored else interlingual_numbers()[stored["has_vector"]]
         places = np.zeros(max(ilis.max(), inventory.ilis.max()) + 1, np.int32)
         places[ilis] = np.arange(1, len(ilis) + 1)
         self._places = places[inventory.ilis]
+        self._supplement = range(len(ilis) + 1, len(self._vectors))
+        keys = arrays.unpack(stored["keys"]) if "keys" in stored else []
+        spare = dict(zip(keys, self._supplement, strict=True))
+        if not self._places.all():
+            self._place_others(inventory, spare, define)
+        self.rivals: dict[str, list[Rival]] = defaultdict(list)  # By entry.
+        for row, key in enumerate(spare, len(self._places)):
+            self.rivals[_entry(key)].append(Rival(key, row))
+        self._places = np.append(self._places, np.array(list(spare.values()), np.int32))
 
     def project(self, states: Array) -> Array:
         """Carry words' states into the space of the senses."""
-        # Not a BLAS product, whose rounding would depend on how many rows it is given.
-        return unit(np.einsum("ij,jk->ik", states, self._projection) + self._bias)
+        return unit(arrays.steady_product(states, self._projection) + self._bias)
 
     def of(self, senses: Sequence[Sense]) -> Array:
         """Return the unit vectors of the inventory's senses."""
         return self.of_rows(np.array([sense.row for sense in senses]))
 
     def of_rows(self, rows: Array) -> Array:
-        return unit(self._vectors[self._places[rows]].astype(np.float32))
+        return unit(self._vectors[self._places[rows], : self._width].astype(np.float32))
 
-    def cosines(self, table: Table, states: Array) -> Array:
-        """Compare each listed outcome's sense with its span, given the spans' mean states."""
-        vectors = unit(states @ self._projection + self._bias)
+    def likenesses(self, table: Table, states: Array, topics: Array) -> Likenesses:
+        """Compare each listed outcome's sense with its span, given the spans' states and topics."""
         places = np.where(table.kind == LISTED, self._places[table.synset], 0)
-        distinct, senses = np.unique(places[places > 0], return_inverse=True)
-        ours = unit(self._vectors[distinct].astype(np.float32))[senses]
-        cosines = np.full(places.shape, USUAL_COSINE, np.float32)
-        cosines[places > 0] = np.einsum("ij,ij->i", ours, vectors[table.span[places > 0]])
-        return cosines
+        known = np.flatnonzero(places)
+        distinct, senses = np.unique(places[known], return_inverse=True)
+        vectors, spans = self._vectors[distinct].astype(np.float32), table.span[known]
+        cosine = np.full(len(places), USUAL_COSINE, np.float32)
+        topic = np.zeros_like(cosine)
+        ours = unit(vectors[:, : self._width])[senses]
+        cosine[known] = np.einsum("ij,ij->i", ours, self.project(states)[spans])
+        ours = unit(vectors[:, self._width :])[senses]
+        topic[known] = np.einsum("ij,ij->i", ours, topics[spans])
+        is_defined = places >= self._supplement.stop
+        is_supplement = (places >= self._supplement.start) & ~is_defined
+        return Likenesses(cosine, topic, is_supplement, is_defined)
+
+    def _place_others(
+        self, inventory: Inventory, spare: dict[str, int], define: Callable[[Array], Array] | None
+    ) -> None:
+        """Find vectors for the synsets that WordNet 3.0 lacks. Those used leave `spare`."""
+        for key in list(spare):
+            if sense := inventory.sense(key):
+                self._places[sense.row] = spare.pop(key)
+        rows = np.flatnonzero(self._places == 0)
+        if not (define and len(rows)):
+            return
+        self._places[rows] = len(self._vectors) + np.arange(len(rows))
+        self._vectors = np.vstack([self._vectors, define(rows)])
+        for key, place in list(spare.items()):
+            its = inventory.synsets(_entry(key))
+            if len(its := its[self._places[its] >= self._supplement.stop]):
+                cosines = self.of_rows(its) @ unit(self._vectors[place, : self._width] * 1.0)
+                if cosines.max() > SAME_MEANING:  # The trained vector is the better one.
+                    self._places[its[cosines.argmax()]] = spare.pop(key)
+
+
+def _entry(key: str) -> str:
+    return f"{key.partition('%')[0]} {pos_of_key(key)}"

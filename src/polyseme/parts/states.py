@@ -6,31 +6,47 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.parts.pieces import covered
-from polyseme.storage.arrays import Array
+from polyseme.storage.arrays import Array, unit
 
-TOPIC = 32  # Pieces on each side of a word.
+AROUND = 32  # Pieces on each side of a word.
+TOPIC_REACHES = 8, 24  # A piece counts toward a word's topic once for each that it is within.
 
 
 class Encoded(NamedTuple):
     """For each span: its mean state, and the mean state of the text around it."""
 
     words: Array
-    topics: Array
+    around: Array
 
 
-class States:
-    def __init__(self, offsets: Array, states: Array) -> None:
-        """`offsets` holds where each piece starts and ends in its document."""
-        self.offsets = offsets
-        self.pieces = states
+class States(NamedTuple):
+    offsets: Array  # Where each piece starts and ends in its document.
+    pieces: Array
+    topics: Array  # Each piece's fixed vector of topics, which no context changes.
 
     def of(self, spans: Sequence[tuple[int, int]]) -> Encoded:
         ranges = covered(self.offsets, spans)
-        around = (ranges + np.array([-TOPIC, TOPIC])).clip(0, len(self.offsets))
-        return Encoded(*np.split(span_means(self.pieces, *np.vstack([ranges, around]).T), 2))
+        around = (ranges + np.array([-AROUND, AROUND])).clip(0, len(self.offsets))
+        return Encoded(span_means(self.pieces, *ranges.T), span_means(self.pieces, *around.T))
 
 
 def span_means(states: Array, firsts: Array, ends: Array) -> Array:
-    totals = np.cumsum(np.pad(states, ((1, 0), (0, 0))), axis=0, dtype=np.float64)
-    means: Array = (totals[ends] - totals[firsts]) / np.maximum(ends - firsts, 1)[:, None]
-    return means.astype(np.float32)
+    sizes = ends - firsts
+    totals = np.zeros((len(firsts), states.shape[1]), np.float32)
+    for step in range(sizes.max(initial=0)):
+        longer = np.flatnonzero(sizes > step)
+        totals[longer] += states[firsts[longer] + step]
+    totals /= np.maximum(sizes, 1, dtype=np.float32)[:, None]
+    return totals
+
+
+def topics_around(topics: Array, firsts: Array, ends: Array, edges: Array) -> Array:
+    """Return the unit vector of the pieces near each span. None is taken across one of `edges`."""
+    totals = np.zeros((len(topics) + 1, topics.shape[1]), np.int32)
+    np.cumsum(topics, axis=0, out=totals[1:])
+    text = edges.searchsorted(firsts, "right").clip(1, len(edges) - 1)
+    near = len(TOPIC_REACHES) * (totals[firsts] - totals[ends])
+    for reach in TOPIC_REACHES:
+        near += totals[np.minimum(ends + reach, edges[text])]
+        near -= totals[np.maximum(firsts - reach, edges[text - 1])]
+    return unit(near.astype(np.float32))

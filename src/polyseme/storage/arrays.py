@@ -127,3 +127,9 @@ def unit(vectors: Array) -> Array:
     """Scale each vector to length 1. A zero vector stays zero."""
     scaled: Array = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
     return scaled
+
+
+def steady_product(left: Array, right: Array) -> Array:
+    """Multiply in double precision. In single, BLAS rounds a row by how many others there are."""
+    product: Array = np.matmul(left, right, dtype=np.float64).astype(np.float32)
+    return product

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import platformdirs
 
-from polyseme.errors import ResourceError
+from polyseme.errors import InputError, ModelError, ResourceError
 from polyseme.storage.atomic import remove_drafts, writing
 
 
@@ -37,6 +37,8 @@ def cached(
                     draft.mkdir()
                     fetch(draft)
                     shutil.rmtree(folder, ignore_errors=True)
+    except (InputError, ModelError):
+        raise
     except Exception as error:  # The download libraries share no base class.
         cause = " ".join(str(error).split()) or type(error).__name__
         raise ResourceError(

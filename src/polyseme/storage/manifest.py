@@ -15,10 +15,10 @@ from polyseme.storage.migration import FORMAT, migrate
 from polyseme.storage.part import REMEDY, HeldFile, ListedFile, Part
 
 MANIFEST = "polyseme.json"
-WORDNET = "3.0"  # The inventory whose keys a stored model's parts hold.
+WORDNET = "3.0"  # Whose keys a model's counts have. Its part `inventory` may name another.
 DEFAULT_MODEL = Path(__file__).parent.with_name("default_model")
 _LISTED = {"name", "bytes", "sha256"}
-STORED_NAME = re.compile(r"[\w+-]+\.[0-9a-f]{12}\.(npz|onnx|json|json\.xz)")
+STORED_NAME = re.compile(r"[\w+-]+\.[0-9a-f]{12}\.(npz|onnx|json|json\.xz|xml|xml\.gz|xml\.xz)")
 
 
 def read_parts(folder: Path) -> dict[str, Part]:

@@ -1,6 +1,6 @@
 """A document in blocks: the unit that is parsed and scored, so that memory stays bounded."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -30,16 +30,26 @@ class Block:
         return self._analysis
 
     def states(self) -> States:
-        """Return the encoder's states. Given targets may be few, so only their windows are run."""
-        if self._states is None:
-            given = [(span.start, span.end) for span in self.spans or ()]
-            spans = given or [(self.start, self.end)]
-            self._states = self.contents.encoder.read(self.document.text, spans)
-        return self._states
+        return encode([self])[0] if self._states is None else self._states
+
+
+def encode(some: Sequence[Block]) -> list[States]:
+    """Read blocks together. Given targets may be few, so only their windows are run."""
+    requests = [
+        (b.document.text, [(span.start, span.end) for span in b.spans or ()] or [(b.start, b.end)])
+        for b in some
+    ]
+    read = some[0].contents.encoder.read_many(requests)
+    for block, states in zip(some, read, strict=True):
+        block._states = states
+    return read
 
 
 def blocks(document: Document, contents: Contents) -> Iterator[Block]:
     """Yield one or more blocks that cover the text. Given spans are sorted by their start."""
+    if document.spans is None and len(document.text) < BLOCK_CHARACTERS:
+        yield Block(document, 0, len(document.text), None, contents)
+        return
     spans = sorted(document.spans or (), key=lambda span: span.start)
     starts = np.array([span.start for span in spans], np.int64)
     start = 0

@@ -2,90 +2,114 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from polyseme.document import Reason
 from polyseme.inventory.morphology import fold
+from polyseme.parts.decision import Question
 from polyseme.targets.blocks import Block
 from polyseme.targets.outcomes import Phrase
+from polyseme.targets.own_words import own_targets
 from polyseme.targets.target import Odds, Target, TargetFinder
-from polyseme.targets.weighing import Scales, Verdict
+from polyseme.targets.weighing import Option, Scales, Verdicts
 from polyseme.text.word_tokens import WordToken, word_tokens
 
 SURELY_FUNCTION = 0.99  # Such a word is not weighed further, unless it may start a multiword.
-_MARKS = "!#$%&*+./?@"
+
+
+class _Page(NamedTuple):
+    """One block, between its questions and their answers."""
+
+    block: Block
+    tokens: list[WordToken]
+    ranges: list[list[int]]  # Each token's first and past-the-last piece.
+    free: list[float]  # For each token, the probability that no other word has taken it in.
+    asked: list[tuple[int, list[Phrase], int]]  # A token, its phrases, and its question's number.
 
 
 class EncoderTargets(TargetFinder):
-    def __call__(self, block: Block) -> list[Target]:
-        text, tokens = block.document.text, _tokens(block)
-        if not tokens:
-            return []
-        scales = Scales(block)
-        lister, ranges = scales.lister, scales.pieces([token[:2] for token in tokens])
-        # For each token, the probability that no other word has taken it in.
-        free = [float(first < end) for first, end in ranges]
-        targets = list(self._added(text, tokens, scales, ranges, free))
-
-        asked, questions = [], []
+    def __call__(self, blocks: Sequence[Block]) -> list[list[Target]]:
+        scales = Scales(blocks)
         is_function = (scales.roles[:, 0] > SURELY_FUNCTION).tolist()
-        for row, token in enumerate(tokens):
-            phrases = [
-                p for p in lister.phrases(text, tokens, row) if all(free[n] for n in _rows(row, p))
-            ]
-            lemmas = lister.lemmas(text, token)
-            if free[row] and (phrases or (lemmas and not is_function[ranges[row][0]])):
-                asked.append((row, phrases))
-                questions.append(lister.question(lemmas, phrases, ranges, row))
+        pages, found = [], []
+        questions: list[Question] = []
+        for number, block in enumerate(blocks):
+            tokens = _tokens(block)
+            ranges = scales.pieces(number, [token[:2] for token in tokens])
+            page = _Page(block, tokens, ranges, [float(a < b) for a, b in ranges], [])
+            found.append(own_targets(self.overlay, scales, *page[:-1]))
+            _ask(page, scales, is_function, questions)
+            pages.append(page)
+        verdicts = scales.weigh(questions)
+        for page, targets in zip(pages, found, strict=True):
+            is_in_order = not (targets or self.every_word)
+            targets += self._answers(page, questions, verdicts)
+            targets += _unasked(page, scales) if self.every_word else ()
+            if not is_in_order:
+                targets.sort(key=lambda target: target.start)
+        return found
 
-        for (row, phrases), verdict in zip(asked, scales.weigh(questions), strict=True):
+    def _answers(
+        self, page: _Page, questions: Sequence[Question], verdicts: Verdicts
+    ) -> Iterator[Target]:
+        text, tokens, free = page.block.document.text, page.tokens, page.free
+        examples = page.block.contents.examples or None
+        for row, phrases, number in page.asked:
             if not (weight := free[row]):
                 continue
-            option = _cover(row, phrases, verdict, free) if phrases else 0
-            senses, shares, no_sense = verdict.of_option(option)
+            options, outcomes = verdicts.options[number], questions[number].outcomes
+            chosen = _cover(row, phrases, options, free) if phrases else 0
+            senses, (first, _, best, no_sense) = outcomes.options[chosen], options[chosen]
+            # A user's examples may yet tip the balance.
+            fits = best > no_sense or (examples and any(map(examples.of, senses)))
+            if not (fits or self.every_word):
+                continue
+            (start, end, form), particle = tokens[row], None
+            if chosen and phrases[chosen - 1].is_separated:
+                particle = tokens[phrases[chosen - 1].last][:2]
+            elif chosen:
+                end = tokens[phrases[chosen - 1].last].end
             if not senses:
                 continue
-            best = senses[shares.argmax()]
-            # A user's examples may yet tip the balance.
-            if shares.max() > no_sense or any(map(block.contents.examples.of, senses)):
-                phrase = phrases[option - 1] if option else None
-                end = tokens[phrase.last if phrase and not phrase.is_separated else row].end
-                if best.lemma.endswith(".") and text[end - 1] != "." == text[end : end + 1]:
-                    end += 1
-                odds = Odds(weight * shares, weight * no_sense)
-                targets.append(
-                    Target(tokens[row].start, end, best.lemma, best.pos, senses, odds=odds)
-                )
-        return sorted(targets, key=lambda target: target.start)
-
-    def _added(
-        self,
-        text: str,
-        tokens: Sequence[WordToken],
-        scales: Scales,
-        ranges: list[list[int]],
-        free: list[float],
-    ) -> Iterator[Target]:
-        """A user's words come before all others, the longest first."""
-        for first in range(len(tokens) if self.overlay.longest else 0):
-            lasts = range(first, min(first + self.overlay.longest, len(tokens)))
-            # A noun's head comes last, and a verb's first.
-            options = (
-                (start, end, last, scales.part_of_speech(ranges[head][0]))
-                for last in reversed(lasts if free[first] else ())
-                for start, end in _with_marks(text, tokens[first].start, tokens[last].end)
-                for head in dict.fromkeys((last, first))
-            )
-            for start, end, last, pos in options:
-                if senses := self.overlay.added(text[start:end], pos):
-                    free[first : last + 1] = [0.0] * (last + 1 - first)
-                    yield Target(start, end, senses[0].lemma, pos, senses)
-                    break
+            shares = verdicts.shares[first : first + len(senses)]
+            lemma, pos = (sense := senses[shares.argmax()]).lemma, sense.pos
+            if lemma[-1] == "." != text[end - 1] and text.startswith(".", end):
+                end += 1
+            free[row] = 0.0
+            if fits:
+                odds = Odds(shares if weight == 1 else weight * shares, weight * no_sense)
+                yield Target(start, end, lemma, pos, senses, None, odds, None, particle)
+            else:
+                reason = Reason.MISSING if chosen else verdicts.why_no_sense(number, outcomes)
+                word = (lemma, pos) if reason == Reason.MISSING else (form, None)
+                yield Target(start, end, *word, (), reason=reason, particle=particle)
 
 
-def _with_marks(text: str, start: int, end: int) -> list[tuple[int, int]]:
-    """A term may begin or end with marks, as ".NET" and "C++" do."""
-    starts = [start - 1, start] if start and text[start - 1] in _MARKS else [start]
-    extra = 2 - len(text[end : end + 2].ljust(2).lstrip(_MARKS))
-    return [(a, b) for a in starts for b in range(end + extra, end - 1, -1)]
+def _ask(page: _Page, scales: Scales, is_function: list[bool], questions: list[Question]) -> None:
+    text, lister = page.block.document.text, scales.lister
+    _, tokens, ranges, free, asked = page
+    for row, token in enumerate(tokens):
+        if not free[row]:
+            continue
+        if phrases := lister.phrases(text, tokens, row):
+            phrases = [p for p in phrases if all(free[n] for n in _rows(row, p))]
+        lemmas = lister.lemmas(text, token) if phrases or not is_function[ranges[row][0]] else ()
+        if lemmas or phrases:
+            asked.append((row, phrases, len(questions)))
+            questions.append(lister.question(lemmas, phrases, ranges, row))
+
+
+def _unasked(page: _Page, scales: Scales) -> Iterator[Target]:
+    """Yield the words that nothing has taken: function words, and those that WordNet lacks."""
+    for (start, end, form), (piece, _), free in zip(
+        page.tokens, page.ranges, page.free, strict=True
+    ):
+        if free:
+            pos = scales.part_of_speech(piece)
+            reason = Reason.UNKNOWN if pos else Reason.FUNCTION
+            if not any(map(str.isalpha, form)):
+                pos, reason = None, Reason.NO_WORD
+            yield Target(start, end, form, pos, (), reason=reason)
 
 
 def _tokens(block: Block) -> list[WordToken]:
@@ -100,11 +124,11 @@ def _rows(first: int, phrase: Phrase) -> Sequence[int]:
     return (first, phrase.last) if phrase.is_separated else range(first, phrase.last + 1)
 
 
-def _cover(row: int, phrases: Sequence[Phrase], verdict: Verdict, free: list[float]) -> int:
+def _cover(
+    row: int, phrases: Sequence[Phrase], options: Sequence[Option], free: list[float]
+) -> int:
     """Return the likeliest option. It takes its words, and the others cast doubt on theirs."""
-    masses = [
-        shares.sum() + rest for _, shares, rest in map(verdict.of_option, range(len(phrases) + 1))
-    ]
+    masses = [option.mass for option in options]
     open_ = [0, *(n for n, p in enumerate(phrases, 1) if all(free[r] for r in _rows(row, p)))]
     chosen = max(open_, key=masses.__getitem__)
     for option, phrase in enumerate(phrases, 1):

@@ -1,6 +1,6 @@
 """The targets of running text, as the parse sees them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from polyseme.inventory.sense import Sense
@@ -20,7 +20,10 @@ class _Option(NamedTuple):
 
 
 class ParseTargets(TargetFinder):
-    def __call__(self, block: Block) -> list[Target]:
+    def __call__(self, blocks: Sequence[Block]) -> list[list[Target]]:
+        return list(map(self._find, blocks))
+
+    def _find(self, block: Block) -> list[Target]:
         """A user's words come first, then the longest multiword, and then the word alone."""
         analysis = block.analysis()
         starts, ends = analysis.tokens.starts.tolist(), analysis.tokens.ends.tolist()
@@ -53,7 +56,7 @@ class ParseTargets(TargetFinder):
         for last in reversed(range(first, min(first + self.overlay.longest, len(tokens.starts)))):
             rows = range(first, last + 1)
             pos = readings.part_of_speech(tokens.head(rows))
-            senses = self.overlay.added(text[tokens.starts[first] : tokens.ends[last]], pos)
+            senses = self.overlay.at(text, tokens.starts[first], tokens.ends[last], pos)
             yield _Option(rows, senses, pos)
 
     def _listed(

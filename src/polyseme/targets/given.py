@@ -1,5 +1,6 @@
 """Targets that the input names. The text is parsed only if the input leaves a doubt."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from polyseme.document import Span
@@ -20,8 +21,8 @@ class _Guess(NamedTuple):
 
 
 class GivenTargets(TargetFinder):
-    def __call__(self, block: Block) -> list[Target]:
-        return [self._complete(block, span) for span in block.spans or ()]
+    def __call__(self, blocks: Sequence[Block]) -> list[list[Target]]:
+        return [[self._complete(block, span) for span in block.spans or ()] for block in blocks]
 
     def _complete(self, block: Block, span: Span) -> Target:
         form, lemma = fold(block.document.text[span.start : span.end]), fold(span.lemma or "")

@@ -1,6 +1,7 @@
 """List what a word of a text could be, from its spelling alone."""
 
 import functools
+import itertools
 import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -18,9 +19,11 @@ from polyseme.parts.decision import (
     Question,
 )
 from polyseme.parts.prior import sense_weights
+from polyseme.parts.sense_vectors import Rival
 from polyseme.syntax.roles import POS_CODES
 from polyseme.text.word_tokens import WordToken
 
+CACHED = 60_000  # Of forms, lemmas and sets of outcomes.
 LONGEST_GAP = 3  # Words between a verb and its particle.
 _PARTICLES = {"up", "down", "out", "off", "away", "back", "apart", "aside", "together"}
 # These are mostly prepositions, so they count only where no object follows.
@@ -44,28 +47,47 @@ def may_be_particle(word: str, text: str, end: int) -> bool:
     return word in _PARTICLES or (word in _ALSO_PREPOSITIONS and bool(_NO_OBJECT.match(text, end)))
 
 
+class _Form(NamedTuple):
+    lemmas: Lemmas
+    spellings: tuple[str, ...]  # The ways in which it may stand in a multiword,
+    heads: list[str]  # and those that start one.
+
+
+class _Entry(NamedTuple):
+    """A lemma's outcomes in one part of speech. Its rivals' rows come after its senses'."""
+
+    senses: tuple[Sense, ...]
+    rows: list[tuple[float, ...]]
+
+
 class OutcomeLister:
-    def __init__(self, inventory: Inventory, counts: Mapping[str, float] | None) -> None:
+    def __init__(
+        self,
+        inventory: Inventory,
+        counts: Mapping[str, float] | None,
+        rivals: Mapping[str, Sequence[Rival]] | None = None,
+    ) -> None:
         """With no `counts`, all senses are taken to be equally common."""
         self._inventory = inventory
         self._counts = counts
-        self._of_form = functools.lru_cache(maxsize=100_000)(self._look_up)
-        self._of_lemma = functools.lru_cache(maxsize=100_000)(self._senses)
-        self.outcomes = functools.lru_cache(maxsize=100_000)(self._outcomes)
+        self._rivals = rivals or {}
+        self._of_form = functools.lru_cache(maxsize=CACHED)(self._look_up)
+        self._of_lemma = functools.lru_cache(maxsize=CACHED)(self._entry)
+        self.outcomes = functools.lru_cache(maxsize=CACHED)(self._outcomes)
 
     def lemmas(self, text: str, token: WordToken) -> Lemmas:
         """Return a token's lemmas. An abbreviation's may take in the full stop after it."""
-        return self._of_form(token.form, text[token.end : token.end + 1] == ".")[0]
+        return self._form(text, token).lemmas
 
     def phrases(self, text: str, tokens: Sequence[WordToken], first: int) -> list[Phrase]:
         entries, starts = self._inventory.multiwords
-        heads = [s for s in self._spellings(text, tokens[first]) if s in starts]
+        heads = self._form(text, tokens[first]).heads
         found, keys = [], heads
         for last in range(first + 1, len(tokens) if heads else 0):
             gap = _GAP.fullmatch(text, tokens[last - 1].end, tokens[last].start)
             if not gap or (not keys and last - first > LONGEST_GAP + 1):
                 break
-            spellings = self._spellings(text, tokens[last])
+            spellings = self._form(text, tokens[last]).spellings
             keys = [f"{k}_{s}" for k in keys if k.endswith(gap[1]) for s in spellings]
             if listed := [entry for key in keys for entry in entries.get(key, ())]:
                 found.append(Phrase(last, _as_lemmas(listed)))
@@ -88,7 +110,7 @@ class OutcomeLister:
         if text[left.end : left.end + 1] not in _HYPHENS or left.form == "re":
             return []
         right = next((t for t in tokens[first + 1 : first + 2] if t.start == left.end + 1), None)
-        lemmas = self._of_form(left.form + right.form, False)[0] if right else ()
+        lemmas = self._of_form(left.form + right.form, False).lemmas if right else ()
         return [Phrase(first + 1, tuple((*lemma[:2], False) for lemma in lemmas))] if lemmas else []
 
     def question(
@@ -111,50 +133,52 @@ class OutcomeLister:
         rows: list[tuple[float, ...]] = []
         options = []
         for option, its in enumerate((lemmas, *phrases)):
-            seen, first = set(), len(senses)
+            offered: dict[int, Sense] = {}
+            rivals = []
             for lemma, pos, inflected in its:
-                for sense, count, total in self._of_lemma(lemma, pos):
-                    if sense.row not in seen:  # Two lemmas, as "ax" and "axe", may share a synset.
-                        seen.add(sense.row)
-                        senses.append(sense)
-                        form = inflected, self._inventory.is_name(sense)
-                        rows.append(
-                            (LISTED, option, POS_CODES[pos], sense.row, *form, count, total)
-                        )
+                entry, role = self._of_lemma(lemma, pos), POS_CODES[pos]
+                for sense, (row, *rest) in itertools.zip_longest(entry.senses, entry.rows):
+                    if sense is None:
+                        rivals.append((LISTED, option, role, row, False, inflected, *rest))
+                    elif row not in offered:  # Two lemmas, as "ax" and "axe", may share a synset.
+                        offered[sense.row] = sense
+                        rows.append((LISTED, option, role, row, True, inflected, *rest))
             unlisted = [(MISSING, POS_CODES[pos]) for pos in parts or PARTS_OF_SPEECH]
             if option:
                 unlisted = unlisted[:1]
             elif parts is None:
                 unlisted += [(UNLISTED_NAME, 0), (FUNCTION_WORD, 0)]
-            listed, end = tuple(filter(None, senses[first:])), len(senses)
-            options.append((listed, slice(first, end), slice(end, end + len(unlisted))))
-            senses += [None] * len(unlisted)
-            rows += [(kind, option, role, 0, False, False, 1, 1) for kind, role in unlisted]
-        return Outcomes(tuple(senses), np.array(rows, np.float32).T, options)
+            options.append(tuple(offered.values()))
+            senses += [*offered.values(), *[None] * (len(rivals) + len(unlisted))]
+            rows += rivals + [(kind, option, role, 0, 0, 0, 0, 1, 1) for kind, role in unlisted]
+        return Outcomes(tuple(senses), np.array(rows, np.float32), options)
 
-    def _senses(self, lemma: str, pos: str) -> list[tuple[Sense, float, float]]:
-        senses = self._inventory.senses(lemma, pos)
-        counts = (
-            np.ones(len(senses)) if self._counts is None else sense_weights(senses, self._counts)
-        )
-        return [(sense, count, counts.sum()) for sense, count in zip(senses, counts, strict=True)]
+    def _entry(self, lemma: str, pos: str) -> _Entry:
+        senses, rivals = self._inventory.senses(lemma, pos), self._rivals.get(f"{lemma} {pos}", ())
+        keys = [*(sense.key for sense in senses), *(rival.key for rival in rivals)]
+        counts = [1.0] * len(keys) if self._counts is None else sense_weights(keys, self._counts)
+        rows = [(sense.row, self._inventory.is_name(sense)) for sense in senses]
+        rows += [(rival.row, False) for rival in rivals]
+        total = sum(counts)
+        return _Entry(senses, [(*row, n, total) for row, n in zip(rows, counts, strict=True)])
 
-    def _spellings(self, text: str, token: WordToken) -> tuple[str, ...]:
-        return self._of_form(token.form, text[token.end : token.end + 1] == ".")[1]
+    def _form(self, text: str, token: WordToken) -> _Form:
+        return self._of_form(token.form, text.startswith(".", token.end))
 
-    def _look_up(self, form: str, has_stop: bool) -> tuple[Lemmas, tuple[str, ...]]:
-        """Return a form's lemmas, and the ways in which it may stand in a multiword."""
-        every_lemma = self._inventory.morphology.every_lemma
+    def _look_up(self, form: str, has_stop: bool) -> _Form:
+        inventory = self._inventory
         forms = (form, f"{form}.") if has_stop else (form,)
         lemmas = tuple(
             (lemma, pos, lemma not in forms)
             for pos in PARTS_OF_SPEECH
             for each in forms
-            for lemma in every_lemma(each, pos)
+            for lemma in inventory.morphology.every_lemma(each, pos)
+            if (entry := f"{lemma} {pos}") in inventory.entries or entry in self._rivals
         )
         spellings = tuple(dict.fromkeys([*forms, *(lemma for lemma, _, _ in lemmas)]))
+        heads = [spelling for spelling in spellings if spelling in inventory.multiwords.starts]
         # A figure needs no sense of its own.
-        return (lemmas if any(map(str.isalpha, form)) else ()), spellings
+        return _Form(lemmas if any(map(str.isalpha, form)) else (), spellings, heads)
 
 
 def _as_lemmas(entries: Sequence[str]) -> Lemmas:

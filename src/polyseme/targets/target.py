@@ -1,7 +1,7 @@
 """A word that gets a sense, and the one interface of the three ways to find such words."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from polyseme.inventory.base import Inventory
@@ -18,8 +18,7 @@ class Odds(NamedTuple):
     no_sense: float
 
 
-@dataclass(frozen=True, slots=True)
-class Target:
+class Target(NamedTuple):
     """A span with its candidate senses, or the reason why it has none."""
 
     start: int
@@ -30,6 +29,7 @@ class Target:
     id: str | None = None
     odds: Odds | None = None  # If the encoder found it.
     reason: str | None = None
+    particle: tuple[int, int] | None = None
 
     @property
     def entry(self) -> str:
@@ -38,13 +38,15 @@ class Target:
 
 
 class TargetFinder(ABC):
-    def __init__(self, overlay: Overlay) -> None:
+    def __init__(self, overlay: Overlay, every_word: bool = False) -> None:
+        """With `every_word`, a word that gets no sense is a target too, if a reason is known."""
+        self.every_word = every_word
         self.overlay = overlay
         self.inventory = overlay.base
 
     @abstractmethod
-    def __call__(self, block: Block) -> list[Target]:
-        """Return a block's targets in the order of their starts."""
+    def __call__(self, blocks: Sequence[Block]) -> list[list[Target]]:
+        """Return each block's targets in the order of their starts."""
 
 
 def candidates(inventory: Inventory, lemmas: tuple[str, ...], pos: str) -> tuple[Sense, ...]:

@@ -1,84 +1,113 @@
-"""Put questions about a block's words to the encoder."""
+"""Put questions about the words of some blocks to the encoder."""
 
+import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.inventory.sense import PARTS_OF_SPEECH, Sense
+from polyseme.document import Reason
+from polyseme.inventory.sense import PARTS_OF_SPEECH
 from polyseme.parts.decision import (
     FUNCTION_WORD,
+    LISTED,
     MISSING,
     UNLISTED_NAME,
     WORD_CLASSES,
     Outcomes,
     Question,
     Table,
-    log_shares,
-    row_log_sum,
+    Terms,
 )
 from polyseme.parts.pieces import covered
-from polyseme.parts.states import span_means
+from polyseme.parts.states import span_means, topics_around
 from polyseme.storage.arrays import Array, softmax
-from polyseme.targets.blocks import Block
+from polyseme.targets.blocks import Block, encode
 from polyseme.targets.outcomes import OutcomeLister
 
-_REASONS = {
-    MISSING: "WordNet lacks the meaning that it has here",
-    UNLISTED_NAME: "it is a name that WordNet does not list",
-    FUNCTION_WORD: "it is a function word here",
+_KINDS = {
+    Reason.MISSING: (MISSING, LISTED),
+    Reason.NAME: (UNLISTED_NAME,),
+    Reason.FUNCTION: (FUNCTION_WORD,),
 }
 
 
-class Verdict(NamedTuple):
-    """The probability of each of a word's outcomes."""
+class Option(NamedTuple):
+    """How one option of a word fared: the word alone, or one of its multiwords."""
 
-    outcomes: Outcomes
-    shares: Array
+    first: int  # Of its outcomes, among all.
+    mass: float
+    best: float  # The probability of its likeliest sense,
+    no_sense: float  # and of the outcomes that are no answer.
 
-    def of_option(self, option: int) -> tuple[tuple[Sense, ...], Array, float]:
-        """Return one option's senses, their probabilities, and that of its other outcomes."""
-        senses, listed, others = self.outcomes.options[option]
-        return senses, self.shares[listed], float(self.shares[others].sum())
 
-    def why_no_sense(self) -> str:
-        kinds = self.outcomes.columns[0]
-        return _REASONS[max(_REASONS, key=lambda kind: self.shares[kinds == kind].sum())]
+class Verdicts(NamedTuple):
+    shares: Array  # The probability of each outcome of each question, end to end,
+    cosines: Array  # and the cosine of its sense with its word.
+    options: list[list[Option]]  # By question.
+
+    def why_no_sense(self, number: int, outcomes: Outcomes) -> str:
+        first, (kind, _, _, _, is_offered, *_) = self.options[number][0].first, outcomes.rows.T
+        masses = np.bincount(
+            kind.astype(int), self.shares[first : first + len(kind)] * (1 - is_offered), 5
+        ).tolist()
+        return max(_KINDS, key=lambda reason: sum(masses[kind] for kind in _KINDS[reason]))
 
 
 class Scales:
-    """The encoder's view of one block."""
+    """The encoder's view of some blocks. Their pieces are numbered end to end."""
 
-    def __init__(self, block: Block) -> None:
-        self._contents = contents = block.contents
-        states = block.states()
-        self._offsets = states.offsets
-        self._states = np.pad(states.pieces, ((0, 1), (0, 0)))  # For a span after the last piece.
+    def __init__(self, blocks: Sequence[Block]) -> None:
+        self._contents = contents = blocks[0].contents
+        self._read = encode(blocks)
+        self._edges = np.cumsum([0, *(len(states.pieces) for states in self._read)])
+        spare = np.zeros((1, self._read[0].pieces.shape[1]), np.float32)  # For a span after all.
+        self._states = np.vstack([*(states.pieces for states in self._read), spare])
         self._heads = contents.decision_head(self._states)
         self.roles = softmax(self._heads[:, :WORD_CLASSES])
         self.lister = contents.once(
-            "lister", lambda: OutcomeLister(contents.inventory, contents.prior.counts)
+            "lister",
+            lambda: OutcomeLister(
+                contents.inventory, contents.prior.counts, contents.sense_vectors.rivals
+            ),
         )
 
-    def pieces(self, spans: Sequence[tuple[int, int]]) -> list[list[int]]:
-        ranges: list[list[int]] = covered(self._offsets, spans).tolist()
-        return ranges
+    def pieces(self, block: int, spans: Sequence[tuple[int, int]]) -> list[list[int]]:
+        """A span that has no pieces gets the spare one, and not another block's."""
+        ranges = covered(self._read[block].offsets, spans) + self._edges[block]
+        ranges[ranges[:, 0] >= ranges[:, 1]] = self._edges[-1]
+        listed: list[list[int]] = ranges.tolist()
+        return listed
 
     def part_of_speech(self, piece: int) -> str | None:
         return (None, *PARTS_OF_SPEECH)[self.roles[piece].argmax()]
 
-    def weigh(self, questions: Sequence[Question]) -> list[Verdict]:
-        if not questions:
-            return []
+    def terms(self, questions: Sequence[Question]) -> Terms:
         table = Table.of(questions)
-        cosines = self._contents.sense_vectors.cosines(
-            table, span_means(self._states, *table.spans.T[:2])
+        firsts, ends, _ = table.spans.T
+        topics = np.vstack([states.topics for states in self._read])
+        likenesses = self._contents.sense_vectors.likenesses(
+            table,
+            span_means(self._states, firsts, ends),
+            topics_around(topics, firsts, ends, self._edges),
         )
-        weights = self._contents.decision_head.weights
-        shares = np.exp(
-            log_shares(table, self._heads, cosines, weights, np, row_log_sum), dtype=float
+        return Terms(table, self._heads, likenesses)
+
+    def weigh(self, questions: Sequence[Question]) -> Verdicts:
+        if not questions:
+            return Verdicts(np.zeros(0), np.zeros(0), [])
+        table, _, likenesses = terms = self.terms(questions)
+        shares = np.exp(terms.logs(self._contents.decision_head.weights), dtype=float)
+        starts = np.flatnonzero(np.diff(table.span, prepend=-1))
+        columns = (
+            starts,
+            np.add.reduceat(shares, starts),
+            np.maximum.reduceat(np.where(table.is_offered, shares, 0), starts),
+            np.add.reduceat(np.where(table.is_offered, 0, shares), starts),
         )
-        return [
-            Verdict(q.outcomes, row[: len(q.outcomes.senses)])
-            for q, row in zip(questions, shares, strict=True)
-        ]
+        options = map(Option, *(column.tolist() for column in columns))
+        return Verdicts(
+            shares,
+            likenesses.cosine,
+            [list(itertools.islice(options, len(question.pieces))) for question in questions],
+        )

@@ -1,6 +1,7 @@
 """Under which word an example or a definition is filed."""
 
-from collections.abc import Iterable, Sequence
+import dataclasses
+from collections.abc import Iterable
 
 from polyseme.document import Document, Span
 from polyseme.inventory.base import Inventory
@@ -42,10 +43,9 @@ def bases_among(words: Iterable[str], inventory: Inventory) -> dict[str, str]:
     return bases
 
 
-def merged(
-    labelled: Sequence[Example], glossary: Sequence[Definition], method: str, inventory: Inventory
-) -> Examples:
+def merged(examples: Examples, inventory: Inventory) -> Examples:
     """File the forms of one word together. A key of the inventory's keeps its own lemma."""
+    labelled, glossary = examples.labelled, examples.glossary
     entries: list[Example | Definition] = [*labelled, *glossary]
     bases = bases_among((entry.lemma for entry in entries), inventory)
     labels = {(entry.lemma, entry.sense) for entry in glossary}
@@ -57,8 +57,8 @@ def merged(
     def lemma(entry: Example | Definition) -> str:
         return entry.lemma if inventory.sense(entry.sense) else bases.get(entry.lemma, entry.lemma)
 
-    return Examples(
-        [example._replace(lemma=lemma(example)) for example in labelled],
-        [definition._replace(lemma=lemma(definition)) for definition in glossary],
-        method,
+    return dataclasses.replace(
+        examples,
+        labelled=[example._replace(lemma=lemma(example)) for example in labelled],
+        glossary=[definition._replace(lemma=lemma(definition)) for definition in glossary],
     )

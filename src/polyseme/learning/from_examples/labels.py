@@ -90,10 +90,10 @@ class LabelReader:
             )
         if self.inventory.is_key(label) and not self.inventory.sense(label):
             raise InputError(
-                f"{row.place}: {label} is not in WordNet 3.0. `polyseme senses` lists keys."
+                f"{row.place}: {label} is not in {self.inventory.title}. `polyseme senses` lists keys."
             )
         word = headwords.headword(self.inventory, row.word, row.word, row.pos, label)
-        return Definition(*word, label, row.definition)
+        return Definition(*word, label, row.definition, row.word)
 
     def _bare_items(self, source: Source) -> list[Document]:
         """A key file alone has no text. Its items can still score another key file."""
@@ -167,7 +167,7 @@ def examples_of(documents: Sequence[Document], inventory: Inventory) -> list[Exa
         if span.is_name or label in marks:
             names.append((span.place, f"{word!r} is {marks.get(label, 'a name')}, and is skipped"))
         elif inventory.is_key(label) and not inventory.sense(label):
-            unknown.append((span.place, f"{label} is not in WordNet 3.0, and is skipped"))
+            unknown.append((span.place, f"{label} is not in {inventory.title}, and is skipped"))
         else:
             lemma, pos = headwords.of_span(inventory, document, span, label)
             if not could_be(word, lemma, inventory.morphology):

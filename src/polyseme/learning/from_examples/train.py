@@ -2,9 +2,8 @@
 
 import contextlib
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -15,13 +14,12 @@ from polyseme.learning.from_examples.labels import LabelReader, examples_of
 from polyseme.learning.safeguards import of_other_corpora
 from polyseme.methods import DEFAULT, METHODS, method_class, methods_for
 from polyseme.model import Model, load
+from polyseme.parts.chosen_inventory import identity
 from polyseme.parts.contents import Contents
-from polyseme.parts.examples import FILE, VECTORS_FILE, Definition, Example, Examples
+from polyseme.parts.examples import FILE, VECTORS_FILE, Examples
 from polyseme.storage import arrays
 from polyseme.storage.part import Part
 from polyseme.storage.updating import Parts, check_destination, update
-
-Entry = TypeVar("Entry", Example, Definition)
 
 
 def train(
@@ -34,6 +32,7 @@ def train(
     encoding: str | None = None,
     relabel: Mapping[str, str] | None = None,
     replace: bool = False,
+    closed: bool | None = None,
     progress: bool = False,
 ) -> Model:
     """Learn from labelled examples or a glossary, store a model in `out`, and return it.
@@ -41,6 +40,9 @@ def train(
     The new model also holds all that `model` has built or been trained on, and by default keeps its
     method. It keeps the examples themselves, so that it can refit when a later Polyseme has another
     encoder or other clusters. What `out` would lose is refused, unless `replace` is given.
+
+    A word's own senses stand beside the inventory's. With `closed` they are its only ones; by
+    default that is as the model has it.
     """
     out, model = Path(out), model or load()
     check_destination(out)
@@ -58,14 +60,15 @@ def train(
         inherited = dict(contents.shelf.own)
         if model.path == out.resolve():  # It may have been trained again since it was opened.
             inherited |= held
-        before = _relabelled(Examples.load(inherited.get("examples")), reader)
+        before = Examples.load(inherited.get("examples")).relabelled(reader.label)
         earlier = inherited.get("examples") or (None if replace else held.get("examples"))
         usual = earlier.facts["method"] if earlier else DEFAULT
         chosen = usual if method == "auto" else method
+        is_closed = bool(earlier and earlier.facts.get("closed")) if closed is None else closed
         if replace and model.path == out.resolve():
             before = Examples([], [])
         # A new label for a span, or a new definition of a sense, corrects the old one.
-        new = merged([*before.labelled, *fresh], [*before.glossary, *glossary], chosen, inventory)
+        new = merged(Examples([*before.labelled, *fresh], [*before.glossary, *glossary]), inventory)
         spans = {example[:3] for example in fresh}
         old, added = new.glossary[: len(before.glossary)], new.glossary[len(before.glossary) :]
         senses = {entry[:3] for entry in added}
@@ -77,6 +80,7 @@ def train(
             ],
             [*(entry for entry in old if entry[:3] not in senses), *added],
             chosen,
+            is_closed,
         )
         displaced = _displaced(held, inherited)
         if not replace:
@@ -91,28 +95,23 @@ def train(
     return load(out)
 
 
-def _relabelled(examples: Examples, reader: LabelReader) -> Examples:
-    def renamed(entries: Sequence[Entry]) -> list[Entry]:
-        return [
-            e._replace(sense=reader.label(e.sense, e.lemma)) if e.sense in reader.relabel else e
-            for e in entries
-        ]
-
-    return Examples(renamed(examples.labelled), renamed(examples.glossary), examples.method)
-
-
 def _displaced(held: Parts, inherited: Parts) -> list[str]:
     """Name the held parts that the inherited ones would overwrite or be mixed with."""
     encoders = {parts["encoder"].fingerprint for parts in (held, inherited) if "encoder" in parts}
-    return of_other_corpora(held, inherited) + (["encoder"] if len(encoders) > 1 else [])
+    clashes = {
+        "encoder": len(encoders) > 1,
+        "inventory": "inventory" in held
+        and identity(held["inventory"]) != identity(inherited.get("inventory")),
+    }
+    return of_other_corpora(held, inherited) + [name for name, clash in clashes.items() if clash]
 
 
 def _refuse_loss(out: Path, parts: list[str], held: Examples, new: Examples) -> None:
     spans = {example[:3] for example in new.labelled}
-    senses = {entry[:3] for entry in new.glossary} | {entry[2:] for entry in new.glossary}
+    senses = {entry[:3] for entry in new.glossary} | {entry[2:4] for entry in new.glossary}
     counts = {
         "example(s)": sum(example[:3] not in spans for example in held.labelled),
-        "definition(s)": sum(senses.isdisjoint([entry[:3], entry[2:]]) for entry in held.glossary),
+        "definition(s)": sum(senses.isdisjoint([entry[:3], entry[2:4]]) for entry in held.glossary),
     }
     if lost := [f"{count:,} {kind}" for kind, count in counts.items() if count] + parts:
         raise InputError(
@@ -126,11 +125,12 @@ def _part(contents: Contents, examples: Examples, progress: bool) -> Part:
     files = {FILE: examples.to_bytes()}
     facts: dict[str, object] = {
         "method": examples.method,
+        "closed": examples.closed,
         "examples": len(examples.labelled),
         "definitions": len(examples.glossary),
     }
     if learner.uses_encoder:
         vectors = np.stack(contents.example_vectors(examples.everything, progress), 1)
         files[VECTORS_FILE] = arrays.to_bytes({"vectors": vectors.astype(np.float16)})
-        facts["encoder"] = contents.encoder.fingerprint
+        facts["encoder"] = contents.full_encoder.fingerprint
     return Part(files, facts)

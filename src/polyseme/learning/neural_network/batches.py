@@ -1,5 +1,6 @@
 """Deal exercises into batches, in windows that differ in each epoch."""
 
+import dataclasses
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -44,12 +45,9 @@ class Batch:
             for p in e.problems
         ]
         table = Table.of([problem.question for problem in problems])
-        filled = table.kind != PADDING
-        right, allowed = np.zeros((2, *filled.shape), bool)
-        right[filled] = np.concatenate([problem.right for problem in problems])
-        allowed[filled] = np.concatenate([problem.allowed for problem in problems])
-        table.kind[~allowed] = PADDING
-        is_counted = np.array([problem.is_counted for problem in problems])[:, None]
+        right = np.concatenate([problem.right for problem in problems])
+        table.kind[~np.concatenate([problem.allowed for problem in problems])] = PADDING
+        is_counted = np.repeat([problem.is_counted for problem in problems], table.sizes)
         own = right & is_counted & (table.kind == LISTED) & (table.count > 1.5)
         table.count[own] -= 1
 
@@ -57,6 +55,16 @@ class Batch:
         _, cases, roles = np.hstack([part for e in exercises for part in (frame, e.pieces, frame)])
         matrices = [np.stack([exercise.pieces[0] for exercise in bundle]) for bundle in bundles]
         return cls(matrices, cases, roles, table, right)
+
+    def padded(self) -> "Batch":
+        """Give the outcomes of each question a row. Its first one pads it, as no outcome."""
+        sizes = self.table.sizes
+        filled = np.arange(sizes.max()) < sizes[:, None]
+        places = (np.cumsum(sizes) - sizes)[:, None] + np.arange(sizes.max()) * filled
+        *columns, spans, _ = vars(self.table).values()
+        table = Table(*(column[places] for column in columns), spans, sizes)  # type: ignore[call-arg]
+        table.kind[~filled] = PADDING
+        return dataclasses.replace(self, table=table, right=self.right[places] & filled)
 
 
 @dataclass(frozen=True)

@@ -161,7 +161,7 @@ class Setter:
             return None
         question = self._lister.question(lemmas, phrases, ranges, row)
         right = self._right(mark, question, phrases)
-        alone = question.outcomes.columns[1] == 0
+        alone = question.outcomes.rows[:, 1] == 0
         is_of_word = (
             right[alone].any() and not right[~alone].any() and "_" not in (mark.lemma or "")
         )
@@ -169,7 +169,7 @@ class Setter:
         return Problem(question, right, allowed, self._is_counted and bool(mark.senses))
 
     def _right(self, mark: Mark, question: Question, phrases: Sequence[Phrase]) -> Array:
-        senses, (kind, option, _, synset, *_), _ = question.outcomes
+        senses, (kind, option, _, synset, *_) = question.outcomes.senses, question.outcomes.rows.T
         # A labeller who found a meaning missing from WordNet may not have seen the supplement.
         is_lacking = (kind == MISSING) | (
             (kind == LISTED) & (self._inventory.ilis[synset.astype(int)] == 0)

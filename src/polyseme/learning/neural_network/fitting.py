@@ -1,6 +1,7 @@
 """Fit the few weights that turn the quantised network's scores into probabilities."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
@@ -8,33 +9,64 @@ from scipy.optimize import minimize
 from polyseme.learning.neural_network.batches import Batch
 from polyseme.learning.neural_network.exercises import Exercise
 from polyseme.parts.contents import Contents
-from polyseme.parts.decision import IMPOSSIBLE, Weights, log_shares, row_log_sum
-from polyseme.parts.states import span_means
+from polyseme.parts.decision import IMPOSSIBLE, Terms, Weights
+from polyseme.parts.states import span_means, topics_around
 from polyseme.storage.arrays import Array
 
 WINDOWS_A_TABLE = 32
+FITTED = [name for name in Weights._fields if name != "defined_bias"]  # That needs senses held out.
 
 
-def fit_weights(contents: Contents, data_sets: Sequence[Sequence[Exercise]]) -> Weights:
-    """Return the likeliest weights. Each data set weighs the same."""
-    scored = []
+class Scored(NamedTuple):
+    """Questions that the encoder has read, with their right outcomes."""
+
+    terms: Terms
+    right: Array
+    weight: float
+    view: Callable[[Array], tuple[Array, Array]] | None = None  # Outcomes' words and topics.
+
+    def log_likelihoods(self, weights: Weights) -> Array:
+        table = self.terms.table
+        logs = table.log_sum(np.where(self.right, self.terms.logs(weights), IMPOSSIBLE))
+        return logs.take(np.cumsum(table.sizes) - 1)
+
+
+def score(contents: Contents, data_sets: Sequence[Sequence[Exercise]]) -> Iterator[Scored]:
+    """Each data set weighs the same."""
     for windows in data_sets:
         weight = 1 / sum(len(window.problems) for window in windows) / len(data_sets)
         for start in range(0, len(windows), WINDOWS_A_TABLE):
-            some = windows[start : start + WINDOWS_A_TABLE]
-            batch = Batch.of([[window] for window in some])
-            states = np.vstack([contents.encoder.run(*w.pieces[:2].astype(np.int64)) for w in some])
-            means = span_means(states, *batch.table.spans.T[:2])
-            cosines = contents.sense_vectors.cosines(batch.table, means)
-            scored.append((batch, contents.decision_head(states), cosines, weight))
+            yield _score(contents, windows[start : start + WINDOWS_A_TABLE], weight)
+
+
+def fit_weights(scored: Sequence[Scored], guess: Weights, names: Sequence[str]) -> Weights:
+    """Return the likeliest values of the named weights. The others stay."""
+
+    def with_values(values: Sequence[float]) -> Weights:
+        return guess._replace(**dict(zip(names, values, strict=True)))
 
     def loss(values: Array) -> float:
-        total = 0.0
-        for batch, heads, cosines, weight in scored:
-            shares = log_shares(batch.table, heads, cosines, Weights(*values), np, row_log_sum)
-            total -= weight * row_log_sum(np.where(batch.right, shares, IMPOSSIBLE)).sum()
-        return total
+        weights = with_values(values.tolist())
+        return -sum(s.weight * s.log_likelihoods(weights).sum(dtype=float) for s in scored)
 
-    guess = np.array(contents.decision_head.weights)
-    best = minimize(loss, guess, method="L-BFGS-B", options={"eps": 1e-3, "ftol": 1e-5})
-    return Weights(*(round(float(value), 2) for value in best.x))
+    start = [getattr(guess, name) for name in names]
+    best = minimize(loss, start, method="L-BFGS-B", options={"eps": 1e-2, "ftol": 1e-5})
+    return with_values([round(float(value), 2) for value in best.x])
+
+
+def _score(contents: Contents, windows: Sequence[Exercise], weight: float) -> Scored:
+    batch, encoder = Batch.of([[window] for window in windows]), contents.encoder
+    states = np.vstack([encoder.run(*w.pieces[:2, None].astype(np.int64))[0] for w in windows])
+    framed = [np.pad(encoder.table.topics(w.pieces[0]), ((1, 1), (0, 0))) for w in windows]
+    firsts, ends, _ = batch.table.spans.T
+    edges = np.cumsum([0, *map(len, framed)])
+    means = span_means(states, firsts, ends)
+    topics = topics_around(np.vstack(framed), firsts, ends, edges)
+    likenesses = contents.sense_vectors.likenesses(batch.table, means, topics)
+    words = contents.sense_vectors.project(means)
+
+    def view(outcomes: Array) -> tuple[Array, Array]:
+        return words[batch.table.span[outcomes]], topics[batch.table.span[outcomes]]
+
+    terms = Terms(batch.table, contents.decision_head(states), likenesses)
+    return Scored(terms, batch.right, weight, view)

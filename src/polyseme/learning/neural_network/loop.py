@@ -8,19 +8,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import torch
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
 
 from polyseme.learning.neural_network.batches import Batch, Course
 from polyseme.learning.neural_network.bert import precision
+from polyseme.learning.neural_network.checkpoints import restore, save
 from polyseme.learning.neural_network.exercises import Exercise
 from polyseme.learning.neural_network.network import Network
-from polyseme.storage.atomic import writing
 from polyseme.storage.progress import bar
 
 STEPS_BETWEEN_CHECKPOINTS = 300
 WARM_UP = 0.03  # Epochs.
-COOL_DOWN = 0.6  # The share of the run over which the rate falls to 0.
+COOL_DOWN = 0.5  # The share of the run over which the rate falls to 0.
 OFFSET_RATE = 0.03
 HEAD_SPEED = 4  # Times the rate of the top layer.
 FREE_RATE = 3e-3
@@ -49,7 +47,7 @@ def fit(
 ) -> None:
     optimiser = _optimiser(network, recipe)
     rates = [group["lr"] for group in optimiser.param_groups]
-    epoch, step = _restore(network, optimiser, checkpoint)
+    epoch, step = restore(network, optimiser, checkpoint)
     while epoch < recipe.epochs:
         is_closing = epoch > 0 or recipe.epochs <= 1
         batches = course.epoch(epoch, recipe.seed, recipe.batch_pieces, is_closing)
@@ -64,10 +62,10 @@ def fit(
                 _step(network, optimiser, Batch.of(batches[step]), OFFSET_RATE * share)
                 step += 1
                 if step % STEPS_BETWEEN_CHECKPOINTS == 0:
-                    _save(network, optimiser, epoch, step, checkpoint)
+                    save(network, optimiser, epoch, step, checkpoint)
                 advance(1)
         epoch, step = epoch + 1, 0
-        _save(network, optimiser, epoch, step, checkpoint)
+        save(network, optimiser, epoch, step, checkpoint)
         for name, documents in development.items():
             log.info("%s: %.1f%% right", name, 100 * accuracy(network, documents))
 
@@ -88,7 +86,7 @@ def _step(network: Network, optimiser: torch.optim.AdamW, batch: Batch, offset_r
     torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
     optimiser.step()
     optimiser.zero_grad()
-    network.senses.update_offsets(offset_rate, len(batch.right))
+    network.senses.update_offsets(offset_rate, len(batch.table.sizes))
 
 
 def _optimiser(network: Network, recipe: Recipe) -> torch.optim.AdamW:
@@ -109,33 +107,3 @@ def _optimiser(network: Network, recipe: Recipe) -> torch.optim.AdamW:
     groups.append({"params": heads, "lr": HEAD_SPEED * recipe.rate, "weight_decay": 0.1})
     groups.append({"params": [bert.cases, network.lemma_weight], "lr": FREE_RATE})
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
-
-
-def _save(network: Network, optimiser: torch.optim.AdamW, epoch: int, step: int, to: Path) -> None:
-    tensors = {f"network/{name}": value for name, value in network.state_dict().items()}
-    for number, state in optimiser.state_dict()["state"].items():
-        tensors |= {f"optimiser/{number}/{name}": value for name, value in state.items()}
-    with writing(to) as draft:
-        save_file(tensors | {"place": torch.tensor([epoch, step])}, draft)
-
-
-def _restore(network: Network, optimiser: torch.optim.AdamW, path: Path) -> tuple[int, int]:
-    try:
-        tensors = load_file(path)
-    except FileNotFoundError:
-        return 0, 0
-    except SafetensorError:
-        log.warning("%s: the checkpoint is damaged, so training starts again.", path)
-        return 0, 0
-    weights = {}
-    state: dict[int, dict[str, torch.Tensor]] = {}
-    for key, value in tensors.items():
-        match key.split("/"):
-            case ["network", name]:
-                weights[name] = value
-            case ["optimiser", number, name]:
-                state.setdefault(int(number), {})[name] = value
-    network.load_state_dict(weights)
-    optimiser.load_state_dict(optimiser.state_dict() | {"state": state})
-    epoch, step = tensors["place"].tolist()
-    return epoch, step

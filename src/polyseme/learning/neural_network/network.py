@@ -13,7 +13,7 @@ from polyseme.learning.neural_network.batches import Batch
 from polyseme.learning.neural_network.bert import Bert
 from polyseme.learning.neural_network.exercises import UNKNOWN
 from polyseme.parts import decision
-from polyseme.parts.decision import LISTED, MISSING, PADDING, Table, Weights
+from polyseme.parts.decision import LISTED, MISSING, PADDING, Likenesses, Table, Weights
 from polyseme.storage.arrays import Array, unit
 
 DIMENSIONS = 256
@@ -105,6 +105,7 @@ class Network(nn.Module):
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Return the loss, and for each question whether its likeliest outcome is right."""
+        batch = batch.padded()
         states = self.bert(batch.bundles, batch.cases)
         device = states.device
         firsts, ends, _ = batch.table.spans.T
@@ -132,7 +133,9 @@ class Network(nn.Module):
 
         def logs(table: Table) -> Tensor:
             weights = Weights(SCALE, 1.0, self.lemma_weight)
-            shares: Tensor = decision.log_shares(table, heads, own, weights, torch, _log_sum)
+            shares: Tensor = decision.log_shares(
+                table, heads, Likenesses(own), weights, torch, _log_sum
+            )
             return shares
 
         shares = logs(table)

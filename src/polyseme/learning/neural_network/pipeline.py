@@ -3,7 +3,7 @@
 import dataclasses
 import json
 import lzma
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import torch
@@ -12,18 +12,20 @@ from polyseme.inventory.base import Inventory
 from polyseme.inventory.modern import modern
 from polyseme.learning.neural_network.batches import Course, for_testing
 from polyseme.learning.neural_network.bert import load_tokenizer, model_hash
-from polyseme.learning.neural_network.definitions import encode_definitions
-from polyseme.learning.neural_network.exercises import Setter
-from polyseme.learning.neural_network.export import export_encoder, export_senses
-from polyseme.learning.neural_network.fitting import fit_weights
+from polyseme.learning.neural_network.defining import fit_defined_bias, train_definer
+from polyseme.learning.neural_network.definitions import definition_pieces, encode_definitions
+from polyseme.learning.neural_network.exercises import Exercise, Setter
+from polyseme.learning.neural_network.export import export_encoder, export_pieces, export_senses
+from polyseme.learning.neural_network.fitting import FITTED, fit_weights, score
 from polyseme.learning.neural_network.idioms import learn_idioms
 from polyseme.learning.neural_network.lessons import count_senses
 from polyseme.learning.neural_network.loop import Recipe, fit
 from polyseme.learning.neural_network.network import SCALE, Network
 from polyseme.learning.neural_network.syllabus import Materials, Syllabus
+from polyseme.learning.neural_network.topics import learn_topics
 from polyseme.learning.neural_network.warm_start import start_from
 from polyseme.model import Model, load
-from polyseme.parts import prior
+from polyseme.parts import definer, piece_table, prior, sense_vectors
 from polyseme.parts.contents import Contents
 from polyseme.parts.decision import Weights
 from polyseme.storage import arrays
@@ -89,12 +91,13 @@ def train_encoder(
     fit(network, course, development, recipe, run / "checkpoint.safetensors")
 
     with bar("Exporting and calibrating", None):
-        export_encoder(network.bert, run / "encoder.onnx")
-        export_senses(network, inventory, run / "senses.npz")
+        sequences = definition_pieces(inventory, tokenizer)
+        topics = learn_topics(sequences, definitions, network.bert.pieces.cpu().numpy())
         idioms = start.contents.idioms if start else learn_idioms(syllabus.training, default)
-        files: dict[str, Path | bytes] = {
-            "encoder.onnx": run / "encoder.onnx",
-            "senses.npz": run / "senses.npz",
+        files = {
+            "encoder.onnx": export_encoder(network.bert),
+            piece_table.FILE: export_pieces(network.bert, topics),
+            sense_vectors.FILE: export_senses(network, inventory, topics),
             prior.FILE: prior.stored_counts(syllabus.prior),
             "tokenizer.json.xz": lzma.compress(tokenizer.to_str().encode()),
             "idioms.json": f"{json.dumps(idioms, indent=0)}\n".encode(),
@@ -107,9 +110,18 @@ def train_encoder(
             "tuning": tuning | {"first_piece": first, "last_piece": last},
             **Weights(SCALE, 1.0, network.lemma_weight.item())._asdict(),
         }
-        uncalibrated = Contents(Shelf({"encoder": Part(files, facts)}, {}), inventory)
-        facts |= fit_weights(uncalibrated, list(development.values()))._asdict()
-    write_parts(out, {"encoder": Part(files, facts)})
+        part = _finished(Part(files, facts), inventory, list(development.values()))
+    write_parts(out, {"encoder": part})
+
+
+def _finished(part: Part, inventory: Inventory, development: Sequence[Sequence[Exercise]]) -> Part:
+    """Add the network for definitions, and fit the weights."""
+    contents = Contents(Shelf({"encoder": part}, {}), inventory)
+    scored = list(score(contents, development))
+    weights = fit_weights(scored, contents.decision_head.weights, FITTED)
+    part = Part({**part.files, definer.FILE: train_definer(contents)}, part.facts)
+    weights = fit_defined_bias(Contents(Shelf({"encoder": part}, {}), inventory), scored, weights)
+    return Part(part.files, {**part.facts, **weights._asdict()})
 
 
 def _definitions(inventory: Inventory, model: str, work: Path, device: torch.device) -> Array:

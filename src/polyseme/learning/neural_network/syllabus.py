@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -111,7 +111,7 @@ class Syllabus:
             "held-out sentences": _spread(written("dev", *WRITTEN, "modern")),
             "held-out everyday sentences": written("dev", "everyday"),
         }
-        weighed = [
+        weighed: list[tuple[float, Mapping[str, float]]] = [
             (SEMCOR_WEIGHT, self.prior),
             (1.0, lessons.random_counts(train, inventory)),
             (1.0, count_senses(real)),

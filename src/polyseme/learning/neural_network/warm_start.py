@@ -10,19 +10,32 @@ from torch import Tensor
 
 from polyseme.errors import InputError
 from polyseme.inventory.base import Inventory
-from polyseme.learning.neural_network.bert import precision
+from polyseme.learning.neural_network.bert import Bert, precision
 from polyseme.learning.neural_network.network import Network, SenseNetwork
 from polyseme.parts.contents import Contents
 from polyseme.parts.decision import WORD_CLASSES
 from polyseme.parts.sense_vectors import SenseVectors
 from polyseme.storage import arrays
 from polyseme.storage.arrays import Array
+from polyseme.storage.part import Part
 
 IMITATION_STEPS, IMITATION_BATCH = 1200, 512
 
 
 def start_from(network: Network, contents: Contents, inventory: Inventory) -> None:
-    part, bert = contents.shelf["encoder"], network.bert
+    part = contents.shelf["encoder"]
+    stored = arrays.load(part.open("senses.npz"))
+    heads = "heads" if "heads" in stored else "roles"  # The latter has other columns after ours.
+    width = len(stored["heads_bias"]) if heads == "heads" else WORD_CLASSES
+    restore_bert(network.bert, part)
+    _set(network.projection.weight, stored["projection"].T)
+    _set(network.projection.bias, stored["bias"])
+    _set(network.heads.weight[:width], stored[heads].T[:width])
+    _set(network.heads.bias[:width], stored[f"{heads}_bias"][:width])
+    _imitate(network.senses, SenseVectors(stored, inventory).of_rows(np.arange(len(inventory.ids))))
+
+
+def restore_bert(bert: Bert, part: Part) -> None:
     graph = onnx.load_from_string(part.read("encoder.onnx")).graph
     constants = {c.name: numpy_helper.to_array(c).astype(np.float32) for c in graph.initializer}
     found: dict[str, list[list[Array]]] = defaultdict(list)  # By operator, in the graph's order.
@@ -32,13 +45,13 @@ def start_from(network: Network, contents: Contents, inventory: Inventory) -> No
     layers = list(bert.layers)
     linears = [getattr(layer, name) for layer in layers for name in ("qkv", "mix", "up", "down")]
     norms = [bert.norm, *(getattr(layer, n) for layer in layers for n in ("mix_norm", "down_norm"))]
-    stored = arrays.load(part.open("senses.npz"))
-    heads = "heads" if "heads" in stored else "roles"  # The latter has other columns after ours.
-    width = len(stored["heads_bias"]) if heads == "heads" else WORD_CLASSES
+    matrices = [(w * scales).T for w, _, scales, _ in found["MatMulIntegerToFloat"]]
+    matrices += [(w * scales).T for w, scales in found["DynamicQuantizeMatMul"]]  # Format 1's.
     try:
-        products = zip(linears, found["DynamicQuantizeMatMul"], found["Add"], strict=True)
-        for (weights, bias), (whole, scales), (its_bias,) in products:
-            _set(weights, (whole * scales).T)
+        for (weights, bias), matrix, (its_bias,) in zip(
+            linears, matrices, found["Add"], strict=True
+        ):
+            _set(weights, matrix)
             _set(bias, its_bias)
         for norm, values in zip(norms, found["LayerNormalization"], strict=True):
             _set(norm[0], values[0])
@@ -47,13 +60,8 @@ def start_from(network: Network, contents: Contents, inventory: Inventory) -> No
         _set(bert.positions[: len(positions)], positions)
         for (table,) in found["cases"]:
             _set(bert.cases, table)
-        _set(network.projection.weight, stored["projection"].T)
-        _set(network.projection.bias, stored["bias"])
-        _set(network.heads.weight[:width], stored[heads].T[:width])
-        _set(network.heads.bias[:width], stored[f"{heads}_bias"][:width])
     except (ValueError, RuntimeError) as error:
         raise InputError("the encoder to start from has another shape. Name its --base.") from error
-    _imitate(network.senses, SenseVectors(part, inventory).of_rows(np.arange(len(inventory.ids))))
 
 
 def _set(weights: Tensor, values: Array) -> None:

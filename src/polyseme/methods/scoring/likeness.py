@@ -19,7 +19,7 @@ class Likeness:
     def features(self, encoded: Encoded) -> Array:
         """Return the unit vectors by which uses are compared: of sense, of form and of topic."""
         projected = self._contents.sense_vectors.project(encoded.words)
-        return unit(np.hstack([projected, unit(encoded.words), unit(encoded.topics)]))
+        return unit(np.hstack([projected, unit(encoded.words), unit(encoded.around)]))
 
     def terms(self, senses: tuple[Sense, ...], features: Array) -> list[Term]:
         """Favour an inventory's sense where the context is close to one of its examples."""

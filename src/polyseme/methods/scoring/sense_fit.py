@@ -16,15 +16,23 @@ class SenseFit:
         self._contents = contents
         self._with_domain = with_domain
         self._word = functools.lru_cache(maxsize=8000)(self._constants)
+        self.domain_factors = functools.lru_cache(maxsize=30_000)(self._factors)
 
     def terms(self, senses: tuple[Sense, ...], vector: Array) -> list[Term]:
-        space = self._contents.sense_vectors
-        return self._with_context(senses, space.scale * (space.of(senses) @ vector))
+        scale = self._contents.shelf["encoder"].facts["scale"]
+        return self._with_context(
+            senses, scale * (self._contents.sense_vectors.of(senses) @ vector)
+        )
 
     def terms_of(self, senses: tuple[Sense, ...], odds: Odds) -> list[Term]:
         """Return the terms behind the odds that the encoder gave when it found the word."""
         prior, *_ = self._word(senses)
         return self._with_context(senses, np.log(np.maximum(odds.shares, 1e-300)) - prior.weights)
+
+    def _factors(self, senses: tuple[Sense, ...]) -> Array:
+        _, *shifts = self._word(senses)
+        factors: Array = np.exp(sum(term.weights for term in shifts))
+        return factors
 
     def _with_context(self, senses: tuple[Sense, ...], context: Array) -> list[Term]:
         return [

@@ -1,0 +1,30 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import polyseme
+from polyseme.cli import options
+
+NAME = "distil"
+
+
+def distil(
+    corpus: Annotated[list[Path], Argument(help="Raw text: files, folders or archives.")],
+    out: options.Out,
+    model: options.ModelPath = None,
+    work: options.Checkpoints = None,
+    pieces: Annotated[int, Option(min=1, help="How many word pieces to read.")] = 20_000_000,
+    layers: Annotated[int, Option(min=1)] = 3,
+    inner_width: Annotated[int, Option(min=1, help="Of a layer's feed-forward part.")] = 1536,
+    seed: Annotated[int, Option(min=0)] = 0,
+) -> None:
+    """Make the small encoder of the method fast from a model's large one.
+
+    If it is stopped, the same command goes on from the last checkpoint.
+    """
+    with options.needing("PyTorch", "train", NAME):
+        from polyseme.learning.neural_network import distillation
+
+    plan = distillation.Plan(pieces, layers, inner_width, seed=seed)
+    distillation.distil(corpus, polyseme.load(model), out, work, plan)

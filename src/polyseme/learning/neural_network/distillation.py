@@ -1,0 +1,168 @@
+"""`polyseme distil`: teach a few of an encoder's layers to give the states of all of them."""
+
+import dataclasses
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from polyseme.document import Document
+from polyseme.errors import InputError
+from polyseme.learning.neural_network.bert import Bert, precision
+from polyseme.learning.neural_network.checkpoints import restore, save
+from polyseme.learning.neural_network.export import export_encoder
+from polyseme.learning.neural_network.fitting import FITTED, Scored, fit_weights
+from polyseme.learning.neural_network.readings import Bundle, Readings
+from polyseme.learning.neural_network.warm_start import restore_bert
+from polyseme.model import Model
+from polyseme.parts.contents import Contents
+from polyseme.parts.decision import WORD_CLASSES, Question, Terms
+from polyseme.storage import arrays
+from polyseme.storage.arrays import Array
+from polyseme.storage.code_hash import code_hash
+from polyseme.storage.part import Part, Shelf, short_hash
+from polyseme.storage.progress import bar
+from polyseme.storage.updating import check_destination, write_parts
+from polyseme.targets.blocks import Block
+from polyseme.targets.weighing import Scales
+from polyseme.text.word_tokens import word_tokens
+from polyseme.threads import in_batches
+
+BUNDLES_A_STEP = 8
+STEPS_A_ROUND = 100  # The teacher reads a round's text, and then the student learns from it.
+RATE, WARM_UP = 1e-3, 0.02
+HEADS_WEIGHT, STATES_WEIGHT = 0.01, 0.1
+FUNCTION_WEIGHT = 0.1  # Of a piece that the teacher gives no part of speech.
+CALIBRATION_TEXTS = 300
+
+
+@dataclass(frozen=True)
+class Plan:
+    pieces: int  # How many the student reads.
+    layers: int = 3
+    inner_width: int = 1536  # Of each layer's feed-forward part.
+    window: int = 126
+    overlap: int = 12
+    seed: int = 0
+
+
+def distil(corpus: Sequence[Path], model: Model, out: Path, work: Path | None, plan: Plan) -> None:
+    check_destination(out)
+    teacher, part = model.contents, model.contents.shelf["encoder"]
+    if "pieces.npz" not in part.files:
+        raise InputError("this model's encoder is too old to be distilled. Train it again first.")
+    readings = Readings(corpus, teacher.encoder.table.tokenizer, plan.window, plan.seed)
+    student = _student(part, plan)
+    key = [dataclasses.asdict(plan), part.fingerprint, readings.signature, code_hash(__name__)]
+    run = (work or Path(f"{out.resolve()}.work")) / short_hash(key)
+    _teach(student, teacher, readings, plan, run / "checkpoint.safetensors")
+
+    with bar("Exporting and calibrating", None):
+        weights = teacher.decision_head.weights
+        facts = {
+            "teacher": part.fingerprint,
+            "plan": dataclasses.asdict(plan),
+            "tuning": part.facts["tuning"] | {"window": plan.window, "overlap": plan.overlap},
+            **weights._asdict(),
+        }
+        fast = Part({"encoder.onnx": export_encoder(student)}, facts)
+        small = Contents(Shelf({"encoder": part, "fast": fast}, {}), teacher.inventory).fast()
+        scored = _judged(small, teacher, readings.texts[:CALIBRATION_TEXTS])
+        facts |= fit_weights(scored, weights, FITTED)._asdict()
+    write_parts(out, {"fast": Part(fast.files, facts)})
+
+
+def _student(part: Part, plan: Plan) -> Bert:
+    """Keep layers from the second to the last, and in each the units with the largest weights."""
+    bert = Bert(part.facts["recipe"]["base"])
+    restore_bert(bert, part)
+    count = len(bert.layers)
+    kept = np.linspace(min(1, count - 1), count - 1, min(plan.layers, count)).astype(int)
+    bert.layers = nn.ModuleList(bert.layers[n] for n in kept.tolist())
+    bert.case_layer = 0
+    layer: Any
+    for layer in bert.layers:
+        sizes = layer.up[0].norm(dim=1) * layer.down[0].norm(dim=0)
+        units = sizes.argsort(descending=True)[: plan.inner_width]
+        layer.up = nn.ParameterList([weights.data[units] for weights in layer.up])
+        layer.down[0] = nn.Parameter(layer.down[0].data[:, units])
+    return bert.eval()  # It reads no text often enough to need dropout.
+
+
+def _teach(student: Bert, teacher: Contents, readings: Readings, plan: Plan, path: Path) -> None:
+    stored = arrays.load(teacher.shelf["encoder"].open("senses.npz"))
+    maps = [torch.as_tensor(stored[name]) for name in ("projection", "bias", "heads", "heads_bias")]
+    optimiser = torch.optim.AdamW(student.parameters(), betas=(0.9, 0.98), fused=True)
+    steps = math.ceil(plan.pieces / BUNDLES_A_STEP / readings.bundle_pieces)
+    _, step = restore(student, optimiser, path)
+
+    def read(some: list[Bundle]) -> list[Array]:
+        return [teacher.encoder.run(*bundle) for bundle in some]
+
+    with bar("Distilling", steps - step) as advance:
+        while step < steps:
+            bundles = readings.bundles(step, min(STEPS_A_ROUND, steps - step) * BUNDLES_A_STEP)
+            states = list(in_batches(read, iter(bundles), lambda _: 1, BUNDLES_A_STEP, None))
+            for start in range(0, len(bundles), BUNDLES_A_STEP):
+                some = slice(start, start + BUNDLES_A_STEP)
+                step += 1
+                share = min(step / steps / WARM_UP, 1 - (step - 1) / steps)
+                optimiser.param_groups[0]["lr"] = RATE * share
+                _loss(student, bundles[some], states[some], maps).backward()  # type: ignore[no-untyped-call]
+                torch.nn.utils.clip_grad_norm_(student.parameters(), 1.0, foreach=True)
+                optimiser.step()
+                optimiser.zero_grad()
+                advance(1)
+            save(student, optimiser, 0, step, path)
+
+
+def _loss(
+    student: Bert, bundles: Sequence[Bundle], states: Sequence[Array], maps: Sequence[Tensor]
+) -> Tensor:
+    """Match what the decision reads: each piece's place among the senses, and its heads."""
+    projection, bias, heads, heads_bias = maps
+    theirs = torch.as_tensor(np.vstack([each.reshape(-1, each.shape[-1]) for each in states]))
+    cases = np.concatenate([np.pad(each.cases, ((0, 0), (1, 1))).ravel() for each in bundles])
+    with precision(theirs.device):
+        ours = student([each.pieces for each in bundles], cases).float()
+    roles = (theirs @ heads + heads_bias)[:, :WORD_CLASSES].softmax(1)
+    weights = FUNCTION_WEIGHT + 1 - roles[:, 0]
+    apart = 1 - functional.cosine_similarity(ours @ projection + bias, theirs @ projection + bias)
+    errors = ours - theirs
+    of_heads = functional.smooth_l1_loss(ours @ heads, theirs @ heads) * heads.shape[1]
+    loss: Tensor = (
+        (weights * apart).sum() / weights.sum()
+        + HEADS_WEIGHT * of_heads
+        + STATES_WEIGHT * errors.square().mean() / theirs.square().mean()
+    )
+    return loss
+
+
+def _judged(student: Contents, teacher: Contents, texts: Sequence[str]) -> list[Scored]:
+    """Draw each word's right outcome from the teacher's distribution, so no label is needed."""
+    theirs, ours = (_terms(contents, texts) for contents in (teacher, student))
+    noise = np.random.default_rng(0).gumbel(size=len(theirs.table.kind))
+    draws, sizes = theirs.logs(teacher.decision_head.weights) + noise, theirs.table.sizes
+    right = draws == np.repeat(np.maximum.reduceat(draws, np.cumsum(sizes) - sizes), sizes)
+    return [Scored(ours, right, 1 / len(sizes))]
+
+
+def _terms(contents: Contents, texts: Sequence[str]) -> Terms:
+    scales = Scales([Block(Document(text), 0, len(text), None, contents) for text in texts])
+    found = (_questions(scales, number, text) for number, text in enumerate(texts))
+    return scales.terms(list(itertools.chain.from_iterable(found)))
+
+
+def _questions(scales: Scales, number: int, text: str) -> Iterator[Question]:
+    tokens, lister = word_tokens(text, 0, len(text)), scales.lister
+    ranges = scales.pieces(number, [token[:2] for token in tokens])
+    for row, token in enumerate(tokens):
+        if lemmas := lister.lemmas(text, token):
+            yield lister.question(lemmas, lister.phrases(text, tokens, row), ranges, row)

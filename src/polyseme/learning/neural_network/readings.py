@@ -1,0 +1,74 @@
+"""Raw text in bundles of windows, for a teacher and its student to read."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from polyseme.errors import InputError
+from polyseme.formats.walking import read
+from polyseme.learning.neural_network.batches import BUNDLE_PIECES, RECASED
+from polyseme.parts.pieces import CAPITALS, LOWER, cases, split
+from polyseme.storage.arrays import Array
+from polyseme.storage.part import short_hash
+
+CHUNK = 700  # Characters.
+SHORT_SHARE = 0.35  # Of the windows that are cut from long text: as short as a sentence.
+
+
+class Bundle(NamedTuple):
+    """Windows of one length, as matrices."""
+
+    pieces: Array
+    cases: Array
+
+
+class Readings:
+    """A document gives chunks by the root of its length, so that no book drowns the articles."""
+
+    bundle_pieces = BUNDLE_PIECES
+
+    def __init__(
+        self, corpus: Sequence[Path], tokenizer: Tokenizer, window: int, seed: int
+    ) -> None:
+        self._tokenizer, self._window, self._seed = tokenizer, window, seed
+        random, texts = np.random.default_rng(seed), []
+        for document in read(corpus):
+            text = document.without_markup().text
+            starts = random.permutation(range(0, len(text), CHUNK)).tolist()
+            texts += [text[n : n + CHUNK] for n in starts[: 4 * math.isqrt(len(starts))]]
+        order = random.permutation(len(texts)).tolist()
+        self.texts = [texts[n] for n in order if any(map(str.isalpha, texts[n]))]
+        if not self.texts:
+            raise InputError("the corpus has no words. Name files or folders of English text.")
+        self.signature = short_hash(self.texts)
+
+    def bundles(self, number: int, count: int) -> list[Bundle]:
+        """Return bundles of about one size. They depend on `number` and the seed alone."""
+        random = np.random.default_rng([self._seed, number])
+        waiting: dict[int, list[Array]] = {}
+        full: list[Bundle] = []
+        while len(full) < count:
+            window = self._window_of(self.texts[random.integers(len(self.texts))], random)
+            alike = waiting.setdefault(length := window.shape[1], [])
+            alike += [window] if length else []
+            if (len(alike) + 1) * (length + 2) > BUNDLE_PIECES:
+                full.append(Bundle(*np.stack(waiting.pop(length), axis=1)))
+        return full
+
+    def _window_of(self, text: str, random: np.random.Generator) -> Array:
+        pieces, offsets = split(self._tokenizer, text)
+        window = np.stack([pieces, cases(text, offsets)])
+        for case in LOWER, CAPITALS:
+            if random.random() < RECASED[case]:
+                window[1] = case
+        length = self._window
+        if len(pieces) > length // 2:
+            is_short = random.random() < SHORT_SHARE
+            length = int(random.choice([2, 6, 14, 30, 30, 40])) if is_short else length
+            length = length if len(pieces) >= length else length // 2
+        start = random.integers(max(len(pieces) - length, 0) + 1)
+        return window[:, start : start + length]
