@@ -11,7 +11,7 @@ from conftest import manifest, sentences
 from distributed import Client
 
 import polyseme
-from polyseme.corpus import dask_cluster, shards
+from polyseme.corpus import catalogue, dask_cluster, shards
 
 
 @contextlib.contextmanager
@@ -66,6 +66,23 @@ def test_a_cluster_that_loses_a_worker_builds_the_same_model(scheduler, tmp_path
         build.result()
     polyseme.build(corpus, tmp_path / "local", settings=settings, workers=1)
     assert manifest(tmp_path / "remote") == manifest(tmp_path / "local")
+
+
+def test_a_cluster_that_loses_a_worker_makes_the_same_index(scheduler, tmp_path, monkeypatch):
+    monkeypatch.setattr(catalogue, "TASK_CHARACTERS", 500)
+    (corpus := tmp_path / "corpus.txt").write_text("\n".join(sentences(300)))
+    remote, local = tmp_path / "remote", tmp_path / "local"
+    with worker(scheduler) as doomed, worker(scheduler), ThreadPoolExecutor(1) as thread:
+        with Client(scheduler) as client:
+            client.wait_for_workers(2, timeout=120)
+        run = thread.submit(polyseme.index, corpus, remote, lines=True, scheduler=scheduler)
+        wait_for(lambda: run.done() or any(remote.glob(".work/tag_texts/[!.]*.parquet")))
+        doomed.kill()
+        assert not run.done()
+        run.result()
+    polyseme.index(corpus, local, lines=True, workers=1)
+    files = [{p.name: p.read_bytes() for p in i.glob("*/*.parquet")} for i in (remote, local)]
+    assert files[0] == files[1] != {}
 
 
 def test_workers_that_cannot_see_the_files_are_named(scheduler, corpus, tmp_path):

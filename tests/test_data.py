@@ -10,13 +10,18 @@ import polyseme
 from labelling import answers, corpus, keeping, labels, multiwords, sentences, store
 from labelling.words import by_frequency, is_form
 from labelling.work import Batch
+from polyseme.inventory.modern import modern
 from polyseme.learning.neural_network.lessons import random_counts
+
+
+def parts(kind):
+    return ["dev"] if kind in store.DOMAINS else store.PARTS
 
 
 @pytest.fixture(scope="module")
 def data():
     kinds = *store.LABELLED, *store.WRITTEN
-    return {(k, p): list(store.load(store.ROOT, k, [p])) for k in kinds for p in store.PARTS}
+    return {(k, p): list(store.load(store.ROOT, k, [p])) for k in kinds for p in parts(k)}
 
 
 def of(data, *kinds):
@@ -44,7 +49,7 @@ def test_a_label_has_senses_of_its_lemma_or_a_reason_and_no_sentence(data):
     found = of(data, *store.LABELLED)
     fields = {"id", "start", "end", "check", "text", "lemma", "pos", "senses", "draw"}
     for label in found:
-        assert fields <= label.keys() <= fields | {"particle", "reason", "drawn_as"}
+        assert fields <= label.keys() <= fields | {"particle", "reason", "drawn_as", "supplement"}
         assert len(label["text"]) == label["end"] - label["start"] and len(label["check"]) == 8
         lemma = label["lemma"].rpartition("_")[0] if "particle" in label else label["lemma"]
         assert is_form(label["text"], lemma), label
@@ -58,15 +63,14 @@ def test_a_label_has_senses_of_its_lemma_or_a_reason_and_no_sentence(data):
 
 def test_a_sentence_holds_a_form_of_its_lemma_and_occurs_once(data):
     found = of(data, *store.WRITTEN)
-    for record in found:
-        text, (word,) = record["text"], record["words"]
+    for text, word in ((record["text"], word) for record in found for word in record["words"]):
         assert text[word["start"] : word["end"]] == word["text"]
         particle = text[slice(*word["particle"])] if "particle" in word else ""
-        assert is_form(f"{word['text']} {particle}", word["lemma"]), record
+        assert is_form(f"{word['text']} {particle}", word["lemma"]), text
         if sense := WORDNET.sense(word["sense"] or ""):
             assert (sense.lemma, sense.pos) == (word["lemma"], word["pos"])
         else:
-            assert word["sense"] is None and word["reason"] in ("missing", "name", "literal")
+            assert word["sense"] is None and word["reason"] in labels.REASONS.values()
     assert len({keeping.words_of(record["text"]) for record in found}) == len(found)
 
 
@@ -76,6 +80,8 @@ def test_the_product_reads_the_written_sentences(data):
 
 def test_a_twentieth_is_held_out_whole(data):
     for (kind, part), records in data.items():
+        if kind in store.DOMAINS:
+            continue
         assert {store.part_of(store.unit_of(kind, record)) for record in records} == {part}
         assert part == "train" or 0.025 < len(records) / len(of(data, kind)) < 0.08
 
@@ -91,8 +97,8 @@ def test_the_supplement(data):
 
 
 def test_the_default_prior_comes_from_the_labels(model, data):
-    counts = random_counts(data["words", "train"] + data["multiwords", "train"])
-    assert all(model.contents.prior.counts[key] >= count for key, count in counts.items())
+    counts = random_counts(data["words", "train"] + data["multiwords", "train"], modern())
+    assert all(model.contents.prior.counts[key] >= count - 1e-3 for key, count in counts.items())
 
 
 def test_from_a_corpus_to_a_batch_to_kept_labels(tmp_path):

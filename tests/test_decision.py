@@ -42,6 +42,8 @@ def test_words_without_a_parser():
         ("took it, off", {"take"}, set()),
         ("took\n\noff", {"take"}, set()),
         ("hot-dogs", {"hot"}, {"hot-dog", "hot_dog"}),
+        ("non-specific", {"non"}, {"nonspecific"}),
+        ("re-sent", {"re"}, set()),
         ("Dr. Johnson", {"dr."}, {"dr._johnson"}),
     ],
 )
@@ -59,17 +61,20 @@ def test_the_distribution_is_its_formula():
     lemmas, phrases = LISTER.lemmas(text, tokens[0]), LISTER.phrases(text, tokens, 0)
     question = LISTER.question(lemmas, phrases, [[0, 1], [1, 2]], 0)
     table = Table.of([question, LISTER.question((), [], [[0, 1], [1, 2]], 1)])
-    heads, cosines = random.normal(size=(2, 10)), random.uniform(size=table.kind.shape)
-    w = Weights(9, 0.5, 0.2, -1, -2, 0.7)
-    shares = np.exp(decision.log_shares(table, heads, cosines, w, np, decision.row_log_sum))
+    heads, cosines = random.normal(size=(2, 11)), random.uniform(size=table.kind.shape)
+    w = Weights(9, 0.5, 0.2, -1, -2, 0.7, topic_weight=3)
+    topics = random.uniform(size=len(cosines))
+    logs = decision.Terms(table, heads, decision.Likenesses(cosines, topics)).logs(w)
+    shares = np.split(np.exp(logs), table.sizes[:1])
 
     roles = np.exp(heads[0, :5]) / np.exp(heads[0, :5]).sum()
-    missing, name, inflection, opens, _ = np.exp(heads[0, 5:])
+    missing, name, inflection, opens, _, capital = np.exp(heads[0, 5:])
     alone, joined = {}, {}
-    for n, (kind, option, role, _, inflected, count, total) in enumerate(
-        question.outcomes.columns.T
+    for n, (kind, option, role, _, _, inflected, proper, count, total) in enumerate(
+        question.outcomes.rows
     ):
-        fit = math.exp(w.scale * (cosines[0, n] - 0.5)) * (count / total) ** 0.5 * total**0.2
+        fit = math.exp(w.scale * (cosines[n] - 0.5)) * (count / total) ** 0.5 * total**0.2
+        fit *= math.exp(3 * topics[n]) * capital**proper
         fit = fit if kind == LISTED else missing * math.exp(w.missing_bias)
         if option:
             joined[n] = fit * opens * math.exp(heads[1, decision.CLOSES] + w.multiword_bias)
@@ -105,7 +110,7 @@ def test_which_outcomes_a_label_calls_right(model, mark, kinds, options):
     settings = lzma.decompress(model.contents.shelf["encoder"].read("tokenizer.json.xz"))
     setter = Setter(WORDNET, Tokenizer.from_str(settings.decode()), None, model.contents.analyser)
     ((_, (problem,)),) = setter([Lesson("Took off.", [mark])])
-    kind, option, *_ = problem.question.outcomes.columns[:, problem.right]
+    kind, option, *_ = problem.question.outcomes.rows[problem.right].T
     assert (set(kind), set(option)) == (kinds, options)
 
 

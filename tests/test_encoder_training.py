@@ -8,16 +8,25 @@ import shutil
 import numpy as np
 import onnxruntime
 import pytest
-from conftest import DATA, WORDNET, manifest
+from conftest import DATA, manifest, sentences
 
 import polyseme
+from polyseme.inventory.modern import modern
 from polyseme.parts.pieces import split
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
 
 from safetensors.torch import save_file  # noqa: E402
 
-from polyseme.learning.neural_network import bert, loop, pipeline, warm_start  # noqa: E402
+from polyseme.learning.neural_network import (  # noqa: E402
+    bert,
+    defining,
+    definitions,
+    distillation,
+    loop,
+    pipeline,
+    warm_start,
+)
 
 WIDTH = 32
 GLOSS = """<corpus><text id="n08420278"><sentence><wf>a</wf><wf>place</wf><wf>for</wf>
@@ -58,8 +67,10 @@ def inputs(tmp_path_factory, model):
 
 
 def train(inputs, out, monkeypatch, epochs=3, start=None):
-    vectors = np.random.default_rng(0).normal(size=(len(WORDNET.ids), 8)).astype(np.float16)
+    vectors = np.random.default_rng(0).normal(size=(len(modern().ids), 8)).astype(np.float16)
     monkeypatch.setattr(pipeline, "encode_definitions", lambda *_: vectors)
+    monkeypatch.setattr(definitions, "_text", lambda inventory, row: inventory.members(row)[0])
+    monkeypatch.setattr(defining, "MOST_SYNSETS", 50)
     recipe = pipeline.Recipe(str(inputs), str(inputs), epochs=epochs)
     files = inputs / "semcor", inputs / "glosses.data.xml", [DATA / "sample.data.xml"]
     pipeline.train_encoder(pipeline.Materials(*files), out, None, recipe, start, "cpu")
@@ -76,17 +87,15 @@ def test_training_is_seeded_and_resumes_to_the_same_model(inputs, tmp_path, monk
     assert report.overall.attempted == 4
 
 
-def test_the_quantised_graph_agrees_with_pytorch(inputs, tmp_path):
-
+def test_the_quantised_graph_agrees_with_pytorch(inputs):
     from polyseme.learning.neural_network.export import export_encoder
 
     network = bert.Bert(str(inputs)).eval()
     network.cases.data.normal_()
-    export_encoder(network, tmp_path / "a.onnx")
     pieces = split(bert.load_tokenizer(str(inputs)), "The [SEP] bank closed.")[0]
     framed = np.pad(pieces, 1, constant_values=network.frame)
-    (states,) = onnxruntime.InferenceSession(tmp_path / "a.onnx").run(
-        None, {"pieces": framed, "cases": framed % 3}
+    (states,) = onnxruntime.InferenceSession(export_encoder(network)).run(
+        None, {"vectors": network.pieces[framed][None].numpy(), "cases": framed[None] % 3}
     )
     assert network.frame == (101, 102) and 102 not in pieces
     np.testing.assert_allclose(states[0], network([pieces[None]], framed % 3).detach(), atol=0.1)
@@ -128,7 +137,7 @@ def test_training_learns_what_the_context_tells(inputs, tmp_path, monkeypatch):
     """The cues are arbitrary and the senses equally common, so only learning can tell them."""
     folder = shutil.copytree(inputs, tmp_path / "inputs", ignore=lambda *_: ["semcor"])
     write_tagfiles(folder / "semcor", range(2, 12))
-    monkeypatch.setattr(pipeline, "fit_weights", lambda contents, _: contents.decision_head.weights)
+    monkeypatch.setattr(pipeline, "fit_weights", lambda scored, guess, names: guess)
     monkeypatch.setattr(
         pipeline, "Recipe", functools.partial(pipeline.Recipe, rate=0.01, batch_pieces=256)
     )
@@ -149,7 +158,7 @@ def test_a_warm_start_gives_the_network_that_was_stored(inputs, tmp_path, monkey
     monkeypatch.setattr(warm_start, "IMITATION_STEPS", 5)
     train(inputs, tmp_path / "first", monkeypatch, epochs=1)
     first = polyseme.load(tmp_path / "first")
-    monkeypatch.setattr(pipeline, "fit", lambda *arguments: arguments[-1].parent.mkdir())
+    monkeypatch.setattr(pipeline, "fit", lambda *_: None)
     train(inputs, tmp_path / "second", monkeypatch, start=first)
     (document,) = polyseme.read(DATA / "sample.data.xml")
     models = [model.contents for model in (first, polyseme.load(tmp_path / "second"))]
@@ -157,3 +166,21 @@ def test_a_warm_start_gives_the_network_that_was_stored(inputs, tmp_path, monkey
     np.testing.assert_allclose(*states, atol=1e-3)
     np.testing.assert_allclose(*(m.decision_head(states[0]) for m in models), atol=1e-5)
     np.testing.assert_allclose(*(m.sense_vectors.of_rows(np.arange(99)) for m in models), atol=1e-3)
+
+
+def test_a_student_learns_its_teachers_states_and_serves_no_other(inputs, tmp_path, monkeypatch):
+    train(inputs, tmp_path / "m", monkeypatch, epochs=1)
+    with pytest.raises(polyseme.ModelError, match="Make one with `polyseme distil`"):
+        polyseme.load(tmp_path / "m").tag("A bank.", "fast")
+    (corpus := tmp_path / "corpus.txt").write_text(" ".join(sentences(200)))
+
+    def error(pieces):
+        plan = distillation.Plan(pieces, layers=1, inner_width=WIDTH // 2)
+        distillation.distil([corpus], polyseme.load(tmp_path / "m"), tmp_path / "m", None, plan)
+        large = polyseme.load(tmp_path / "m").contents
+        states = [
+            c.encoder.read("The cook ate a pie.", [(0, 9)]).pieces for c in (large, large.fast())
+        ]
+        return np.abs(states[0] - states[1]).mean()
+
+    assert error(200_000) < 0.7 * error(1)

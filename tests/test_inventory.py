@@ -4,7 +4,6 @@ import dataclasses
 import json
 import pickle
 
-import pytest
 from conftest import WORDNET, senses_of
 
 import polyseme
@@ -50,12 +49,9 @@ def test_two_inventories_answer_side_by_side(model, tmp_path):
     assert pickle.loads(pickle.dumps(riverside)).synonyms == ("shore",)
 
 
-def test_an_inventory_whose_senses_lack_vectors_is_refused(model, tmp_path):
+def test_a_sense_that_wordnet_lacks_gets_a_vector_from_its_definition(model, tmp_path):
     tiny = tiny_model(model, tmp_path / "tiny.npz", 0)
-    with pytest.raises(
-        polyseme.ModelError, match=r"no vector for 1 sense.* tiny, such as riverside"
-    ):
-        tiny.tag(RIVER)
+    assert [senses_of(tiny, text)["bank"] for text in (RIVER, MONEY)] == ["riverside", "lender"]
 
 
 def test_a_word_pickles_small_and_turns_into_plain_values(model):

@@ -13,6 +13,9 @@ from polyseme.errors import InputError, ModelError, PolysemeError, ResourceError
 from polyseme.version import VERSION
 
 if TYPE_CHECKING:
+    from polyseme.corpus.concordance import search
+    from polyseme.corpus.discovery import discover
+    from polyseme.corpus.indexing import index
     from polyseme.document import Cue, Document, Evidence, Span, Word
     from polyseme.evaluation.differences import compare
     from polyseme.evaluation.evaluate import evaluate
@@ -40,10 +43,13 @@ __all__ = [
     "Word",
     "build",
     "compare",
+    "discover",
     "evaluate",
+    "index",
     "load",
     "parser_folder",
     "read",
+    "search",
     "train",
 ]
 
@@ -59,6 +65,9 @@ _MODULES = {
     "Word": "document",
     "build": "learning.from_text.build",
     "compare": "evaluation.differences",
+    "discover": "corpus.discovery",
+    "index": "corpus.indexing",
+    "search": "corpus.concordance",
     "evaluate": "evaluation.evaluate",
     "load": "model",
     "parser_folder": "syntax.parser_model",

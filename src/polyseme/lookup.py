@@ -8,6 +8,7 @@ import numpy as np
 
 from polyseme.document import part_of_speech
 from polyseme.errors import InputError
+from polyseme.inventory.base import Inventory
 from polyseme.inventory.morphology import fold
 from polyseme.inventory.sense import PARTS_OF_SPEECH, Sense
 from polyseme.methods.predominant import Predominant
@@ -79,24 +80,27 @@ def entries(contents: Contents, word: str, pos: str | None) -> list[tuple[str, s
     if pos not in (None, *PARTS_OF_SPEECH):
         raise InputError(f"{pos!r} is not a part of speech. Use NOUN, VERB, ADJ or ADV.")
     numbers, form = contents.database.numbers, fold(word)
-    found = {
-        (lemma, part)
-        for part in ([pos] if pos else PARTS_OF_SPEECH)
-        for lemma in _lemmas(contents, form, part)
-    }
+    unlisted = ((form, part) for part in PARTS_OF_SPEECH if f"{form} {part}" in numbers)
+    listed = listed_entries(contents.inventory, word)
+    parts = {part for _, part in listed}
+    found = [*listed, *(entry for entry in unlisted if entry[1] not in parts)]
 
     def order(entry: tuple[str, str]) -> tuple[object, ...]:
         number = numbers.get(" ".join(entry))
         return number is None, entry[0] != form, number, entry
 
-    return sorted(found, key=order)
+    return sorted((entry for entry in found if pos in (None, entry[1])), key=order)
 
 
-def _lemmas(contents: Contents, form: str, pos: str) -> tuple[str, ...]:
+def listed_entries(inventory: Inventory, word: str) -> list[tuple[str, str]]:
     """A form may be a word itself, as "stocks" is, and still another's. But "boss" is no plural."""
-    lemmas = contents.inventory.morphology.lemmas
-    found = lemmas(form, pos, False) + lemmas(form, pos, len(form) > 2 and not form.endswith("ss"))
-    return found or ((form,) if f"{form} {pos}" in contents.database.numbers else ())
+    form, lemmas = fold(word), inventory.morphology.lemmas
+    may_inflect = len(form) > 2 and not form.endswith("ss")
+    return [
+        (lemma, pos)
+        for pos in PARTS_OF_SPEECH
+        for lemma in dict.fromkeys(lemmas(form, pos, False) + lemmas(form, pos, may_inflect))
+    ]
 
 
 def _by_examples(contents: Contents, own: tuple[Sense, ...]) -> list[RankedSense]:

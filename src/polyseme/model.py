@@ -35,6 +35,16 @@ class Model:
     def __reduce__(self) -> tuple[object, ...]:
         return load, (self.path, self.inventory)
 
+    def with_inventory(self, inventory: Location) -> "Model":
+        """Return this model with the inventory that `load` would give it."""
+        own, default = self.contents.shelf.own, self.contents.shelf.default
+        own = chosen_inventory.with_inventory(own, inventory)
+        part = own.get(chosen_inventory.NAME)
+        contents = self.contents.on(Shelf(own, default), chosen_inventory.open_inventory(part))
+        model = Model(contents, self.path)
+        model.inventory = str(Path(inventory).resolve() if part and part.files else inventory)
+        return model
+
     def tag(
         self,
         text: str | Document,
@@ -138,12 +148,8 @@ def load(path: Location | None = None, inventory: Location | None = None) -> Mod
     the model was stored with, or else WordNet 3.0.
     """
     folder = None if path is None else Path(path).resolve()
-    parts = manifest.read_parts(folder) if folder else {}
-    model = with_parts(chosen_inventory.with_inventory(parts, inventory), folder)
-    if inventory is not None:
-        is_file = model.contents.shelf.own.get(chosen_inventory.NAME, Part({}, {})).files
-        model.inventory = str(Path(inventory).resolve() if is_file else inventory)
-    return model
+    model = with_parts(manifest.read_parts(folder) if folder else {}, folder)
+    return model if inventory is None else model.with_inventory(inventory)
 
 
 def with_parts(own: Mapping[str, Part], folder: Path | None = None) -> Model:

@@ -14,9 +14,12 @@ from polyseme.cli import (
     build,
     cluster,
     compare,
+    discover,
     distil,
     download,
     evaluate,
+    index,
+    search,
     senses,
     serve,
     similar,
@@ -39,6 +42,9 @@ for command in (
     sketch.sketch,
     cluster.cluster,
     compare.compare,
+    index.index,
+    search.search,
+    discover.discover,
     build.build,
     train.train,
     evaluate.evaluate,
@@ -95,6 +101,8 @@ def main() -> None:
     log = logging.getLogger("polyseme")
     log.addHandler(handler)
     log.setLevel(logging.INFO)
+    for name in ("client", "batched"):  # They log a traceback for what we say in one line.
+        logging.getLogger(f"distributed.{name}").disabled = True
     try:
         app(prog_name="polyseme")
     except polyseme.PolysemeError as error:

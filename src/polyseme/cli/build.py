@@ -2,16 +2,14 @@ import logging
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 import polyseme
 from polyseme.cli import options
 
 
 def build(
-    corpus: Annotated[
-        list[Path], Argument(help="Files, folders or archives, in any input format.")
-    ],
+    corpus: options.Corpus,
     out: options.Out,
     only: Annotated[
         list[str] | None,
@@ -20,10 +18,8 @@ def build(
     work: Annotated[
         Path | None, Option(metavar="DIR", help="Where stages are kept. By default OUT.work.")
     ] = None,
-    workers: Annotated[int | None, Option(min=1, help="Processes. By default one a core.")] = None,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")
-    ] = None,
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     input_format: options.InputFormat = None,
     encoding: options.Encoding = None,
     replace: Annotated[
@@ -70,8 +66,6 @@ def build(
         "seed": seed,
     }
     settings = polyseme.BuildSettings(**{name: value for name, value in given.items() if value})  # type: ignore[arg-type]
-    for name in ("client", "batched"):  # They log a traceback for what `build` says in one line.
-        logging.getLogger(f"distributed.{name}").disabled = True
     polyseme.build(
         corpus,
         out,

@@ -1,7 +1,6 @@
-from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 import polyseme
 from polyseme.cli import options
@@ -10,7 +9,7 @@ NAME = "distil"
 
 
 def distil(
-    corpus: Annotated[list[Path], Argument(help="Raw text: files, folders or archives.")],
+    corpus: options.Corpus,
     out: options.Out,
     model: options.ModelPath = None,
     work: options.Checkpoints = None,

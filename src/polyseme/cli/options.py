@@ -1,12 +1,14 @@
 """The arguments that several commands share, and how they print a report."""
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+import polyseme
 from polyseme import formats
 from polyseme.errors import InputError, ResourceError
 from polyseme.methods import method_names
@@ -28,6 +30,15 @@ Checkpoints = Annotated[
 ]
 Workers = Annotated[
     int | None, Option("--workers", min=1, help="By default, the cores that the process may use.")
+]
+Scheduler = Annotated[
+    str | None, Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+]
+Corpus = Annotated[list[Path], Argument(help="Files, folders or archives, in any input format.")]
+IndexPath = Annotated[Path, Argument(metavar="INDEX", help="A folder from `polyseme index`.")]
+Lines = Annotated[bool, Option("--lines", help="Each line of plain text is a record.")]
+ReportFormat = Annotated[
+    Literal["table", "jsonl", "csv"], Option("--format", help="The output format.")
 ]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 WordArgument = Annotated[str, Argument(metavar="WORD", show_default=False)]
@@ -90,6 +101,28 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     from polyseme.formats.table import columns
 
     print(columns(header, rows))
+
+
+def print_rows(format: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from polyseme.formats.csv_output import write_rows
+    from polyseme.formats.jsonl import dumps
+
+    if format == "table":
+        print_table(header, (["-" if cell is None else cell for cell in row] for row in rows))
+    elif format == "csv":
+        write_rows(sys.stdout, header, rows)
+    else:
+        sys.stdout.writelines(f"{dumps(dict(zip(header, row, strict=True)))}\n" for row in rows)
+    sys.stdout.flush()  # Here a closed pipe still ends quietly.
+
+
+def key_and_meaning(sense: "polyseme.Sense | None") -> tuple[str | None, str | None]:
+    return (sense.key, sense.definition or "") if sense else (None, "(no sense fits)")
+
+
+def named_model(path: Path | None, inventory: str | None) -> "polyseme.Model | None":
+    """Without either option, an index's own model is meant."""
+    return polyseme.load(path, inventory) if path or inventory else None
 
 
 def require(found: Sequence[object], word: str, what: str) -> None:

@@ -13,6 +13,9 @@ def serve(
     compare: Annotated[
         Path | None, Option(metavar="DIR", help="Show this model's senses beside the first's.")
     ] = None,
+    index: Annotated[
+        Path | None, Option(metavar="DIR", help="Also search this index, with its model.")
+    ] = None,
     host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free one.")] = 8000,
     allow_host: Annotated[
@@ -23,8 +26,11 @@ def serve(
     with options.needing("FastAPI", "web", "serve"):
         from polyseme.web.server import run
 
-    models = [
-        polyseme.load(model, inventory),
-        *([polyseme.load(compare, inventory)] if compare else []),
-    ]
-    run(models, host, port, allow_host or [])
+    first, opened = options.named_model(model, inventory), None
+    if index:
+        from polyseme.corpus.index_folder import Index
+
+        opened = Index(index, first)
+        first = opened.model
+    others = [polyseme.load(compare, inventory)] if compare else []
+    run([first or polyseme.load(), *others], host, port, allow_host or [], opened)

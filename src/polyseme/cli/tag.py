@@ -10,6 +10,7 @@ from polyseme.cli.options import (
     Encoding,
     InputFormat,
     InventoryName,
+    Lines,
     MethodName,
     ModelPath,
     Workers,
@@ -29,7 +30,7 @@ def tag(
     ] = "table",
     input_format: InputFormat = None,
     encoding: Encoding = None,
-    lines: Annotated[bool, Option("--lines", help="Each line of plain text is a record.")] = False,
+    lines: Lines = False,
     threshold: Annotated[
         float, Option(min=0, max=1, help="Withhold answers that are less sure than this.")
     ] = 0.0,

@@ -1,4 +1,4 @@
-"""An existing Dask cluster as the build's executor. Its workers must share our files."""
+"""An existing Dask cluster as the executor. Its workers must share our files."""
 
 import uuid
 from collections.abc import Iterator
@@ -66,7 +66,7 @@ def _check_workers(client: "Client", address: str, work: Path) -> None:
             raise ResourceError(f"the worker {worker} lacks Polyseme {VERSION}. Install it there.")
         if not report[1]:
             raise ResourceError(
-                f"the worker {worker} cannot see or write to {work}. Put --work on storage "
+                f"the worker {worker} cannot see or write to {work}. Put it on storage "
                 "that every worker mounts at that path."
             )
 

@@ -1,4 +1,4 @@
-"""Run the tasks of a build: each reads files and writes one, unless that one is whole."""
+"""Run tasks over a corpus: each reads files and writes one, unless that one is whole."""
 
 import hashlib
 import json
@@ -10,10 +10,14 @@ from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor, as_
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
-from polyseme.errors import ResourceError
+from filelock import FileLock, Timeout
+
+from polyseme.corpus.dask_cluster import dask_executor
+from polyseme.errors import InputError, ResourceError
 from polyseme.storage import arrays
+from polyseme.storage.atomic import remove_drafts
 from polyseme.storage.code_hash import code_hash
 from polyseme.storage.progress import bar
 
@@ -32,13 +36,23 @@ _WORKER_ENVIRONMENT = {
 }
 
 
+class Kind(NamedTuple):
+    """Of the file that a task writes."""
+
+    suffix: str
+    is_whole: Callable[[Path], bool]
+
+
+ARRAYS = Kind(".npz", arrays.is_whole)
+
+
 @dataclass(frozen=True)
 class Workers:
     executor: Executor
     folder: Path
     show_progress: bool
 
-    def output(self, task: Task, job: Job, reads: str = "") -> Path:
+    def output(self, task: Task, job: Job, reads: str = "", kind: Kind = ARRAYS) -> Path:
         """Name a result after its task's code and arguments, whose files are named in the same way.
 
         `reads` stands for anything else that the task depends on.
@@ -47,15 +61,20 @@ class Workers:
             [code_hash(task.__module__), reads, job], default=lambda path: path.name
         )
         digest = hashlib.sha256(arguments.encode()).hexdigest()[:24]
-        return self.folder / task.__name__ / f"{digest}.npz"
+        return self.folder / task.__name__ / f"{digest}{kind.suffix}"
 
     def run(
-        self, title: str | None, task: Task, jobs: Sequence[Job], reads: str = ""
+        self,
+        title: str | None,
+        task: Task,
+        jobs: Sequence[Job],
+        reads: str = "",
+        kind: Kind = ARRAYS,
     ) -> list[Path]:
         """Call `task(*job, output)` for each job, and return the outputs in order."""
-        outputs = [self.output(task, job, reads) for job in jobs]
+        outputs = [self.output(task, job, reads, kind) for job in jobs]
         missing = {
-            out: job for out, job in zip(outputs, jobs, strict=True) if not arrays.is_whole(out)
+            out: job for out, job in zip(outputs, jobs, strict=True) if not kind.is_whole(out)
         }
         futures = [self.executor.submit(task, *job, out) for out, job in missing.items()]
         try:
@@ -73,6 +92,24 @@ class Workers:
             for future in futures:
                 future.cancel()
         return outputs
+
+
+@contextmanager
+def workers_in(
+    folder: Path, count: int | None, scheduler: str | None, progress: bool
+) -> Iterator[Workers]:
+    """Take a work folder for this command alone, and start or reach the workers."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(folder / ".lock").acquire(timeout=0)
+    except Timeout as error:
+        raise InputError(f"{folder}: another command is using it. Wait for that.") from error
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be made ({error.strerror}). Name another.") from error
+    with lock, dask_executor(scheduler, folder) if scheduler else local_executor(count) as executor:
+        for stage in filter(Path.is_dir, folder.iterdir()):
+            remove_drafts(stage)
+        yield Workers(executor, folder, progress)
 
 
 @contextmanager

@@ -88,8 +88,8 @@ class Run:
         if not (learns or own & self._labels or self._has_known(self._labels)):
             raise InputError(
                 f"none of the labels, such as {min(self._labels)!r}, is a sense of "
-                f"{self.model.contents.inventory.title} or of the model. Map them to its keys, name "
-                "a model that was trained on them, or learn them with --folds."
+                f"{self.model.contents.inventory.title} or of the model. Map them to its keys, "
+                "name a model that was trained on them, or learn them with --folds."
             )
 
     def _has_known(self, labels: set[str]) -> bool:

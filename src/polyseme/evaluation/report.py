@@ -73,7 +73,7 @@ def _remarks(report: Report) -> Iterator[str]:
     if report.calibration_error is not None:
         yield f"Expected calibration error on ambiguous words: {report.calibration_error:.3f}."
     if report.unknown_keys:
-        yield f"{report.unknown_keys:,} item(s) have a key that the inventory lacks, and still count."
+        yield f"{report.unknown_keys:,} item(s) have a key that is not listed, and still count."
     if c := report.comparison:
         low, high = (100 * end for end in c.interval)
         wilcoxon = "" if c.wilcoxon_p is None else f", Wilcoxon over folds p = {c.wilcoxon_p:.3g}"

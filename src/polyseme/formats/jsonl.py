@@ -149,7 +149,7 @@ def plain(value: Any) -> Any:
         return {"sense": value.key, **{name: getattr(value, name) for name in names}, **links}
     if dataclasses.is_dataclass(value):
         fields = {f.name: plain(getattr(value, f.name)) for f in dataclasses.fields(value)}
-        return fields.pop("sense", {}) | fields
+        return (fields.pop("sense") if isinstance(fields.get("sense"), dict) else {}) | fields
     return list(map(plain, value)) if isinstance(value, list | tuple) else value
 
 

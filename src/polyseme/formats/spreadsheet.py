@@ -1,7 +1,7 @@
 """A spreadsheet's rows as texts, labelled examples or a glossary."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from polyseme.document import Document, Span, part_of_speech
@@ -51,6 +51,20 @@ def as_document(row: Row, inventory: Inventory) -> Document:
     part, senses = part_of_speech(pos), (sense,) if sense else ()
     span = Span(*place, _lemma(word, part, inventory), part, senses, place=row.place)
     return Document(text, identifier, (span,), cells)
+
+
+def with_groups_named(rows: Iterable[Row]) -> Iterator[Row]:
+    """In a draft from `discover`, a name in one row of a group stands for its blank rows too."""
+    listed = list(rows)
+    names: dict[tuple[str, str], str] = {}
+    for row in listed:
+        if {"group", "nearest", "word"} <= row.cells.keys() and row.cells.get("sense", "").strip():
+            names.setdefault((row.cells["word"], row.cells["group"]), row.cells["sense"])
+    for row in listed:
+        name = names.get((row.cells.get("word", ""), row.cells.get("group", "")))
+        if name and not row.cells.get("sense", "").strip():
+            row = Row(row.place, {**row.cells, "sense": name})
+        yield row
 
 
 def as_glossary_row(row: Row) -> GlossaryRow:

@@ -8,6 +8,7 @@ from polyseme.document import Word
 from polyseme.formats import Style, Tagged
 
 EVIDENCE_SHOWN = 8
+CONTEXT_SHOWN = 45  # Characters on each side.
 _WIDTHS = 18, 5, 30, 6
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -16,6 +17,12 @@ def printable(value: object) -> str:
     """Put a value on one line, with its control characters spelled out."""
     text = " ".join(str(value).split())
     return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def concordance_line(left: str, word: str, right: str) -> str:
+    """Put a word in brackets amid its context, so that lines align on it."""
+    line = printable(f"{left}[")[-CONTEXT_SHOWN:].rjust(CONTEXT_SHOWN, "\u00b7") + printable(word)
+    return line + printable(f"]{right}")[:CONTEXT_SHOWN]
 
 
 def columns(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -102,7 +102,7 @@ def _parse(name: str, suffix: str, content: bytes) -> tuple[str, Wordnet]:
         ) from error
     except ValueError as error:
         raise InputError(
-            f"{name}: cannot be an inventory, since {error}. Name a whole English wordnet in WN-LMF."
+            f"{name}: cannot be an inventory, since {error}. Name an English wordnet in WN-LMF."
         ) from error
 
 

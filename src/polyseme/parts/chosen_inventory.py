@@ -13,12 +13,8 @@ from polyseme.storage.part import Part
 NAME = "inventory"
 
 
-def with_inventory(
-    parts: Mapping[str, Part], choice: str | os.PathLike[str] | None
-) -> Mapping[str, Part]:
+def with_inventory(parts: Mapping[str, Part], choice: str | os.PathLike[str]) -> Mapping[str, Part]:
     """A model of WordNet 3.0 takes any inventory. Another's examples may need their own."""
-    if choice is None:
-        return parts
     chosen, held = _part(os.fspath(choice)), parts.get(NAME)
     if held and identity(held) != identity(chosen):
         raise InputError(
@@ -54,8 +50,8 @@ def _part(choice: str) -> Part | None:
     suffix = next((suffix for suffix in OPENERS if choice.lower().endswith(suffix)), None)
     if suffix is None:
         raise InputError(
-            f"{choice!r} is not an inventory. Use {princeton.NAME}, {modern.NAME}, or a WN-LMF file "
-            f"whose name ends in {', '.join(OPENERS)}."
+            f"{choice!r} is not an inventory. Use {princeton.NAME}, {modern.NAME}, or a WN-LMF "
+            f"file whose name ends in {', '.join(OPENERS)}."
         )
     try:
         return Part({f"wordnet{suffix}": Path(choice).read_bytes()}, {"name": Path(choice).name})

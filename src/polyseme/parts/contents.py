@@ -36,6 +36,7 @@ class Contents:
         self.shelf = shelf
         self.inventory = inventory
         self.once = Once()
+        self._shared = Once()  # What no inventory changes.
         self._network = "encoder"  # The part whose graph tags.
 
     @property
@@ -148,10 +149,20 @@ class Contents:
         view.examples, view.overlay = examples, examples.over(self.inventory)
         return view
 
+    def on(self, shelf: Shelf, inventory: Inventory) -> "Contents":
+        """Return the same model with another inventory. They share their encoders."""
+        other = Contents(shelf, inventory)
+        other._shared = self._shared
+        return other
+
+    @property
+    def has_fast(self) -> bool:
+        teacher = self.shelf["encoder"].fingerprint
+        return any(part.facts["teacher"] == teacher for part in self.shelf.both("fast")[:1])
+
     def fast(self) -> Self:
         """Return a view that tags with the small encoder. It shares all that is open."""
-        teacher = self.shelf["encoder"].fingerprint
-        if not any(part.facts["teacher"] == teacher for part in self.shelf.both("fast")[:1]):
+        if not self.has_fast:
             raise ModelError(
                 "The method fast needs a small copy of this model's encoder, and it has none. "
                 "Make one with `polyseme distil`, or use the method neural."
@@ -164,12 +175,12 @@ class Contents:
         from polyseme.parts.encoder import Encoder
         from polyseme.parts.piece_table import PieceTable
 
-        table = self.once("pieces", lambda: PieceTable(self.shelf["encoder"]))
-        return self.once(name, lambda: Encoder(self.shelf[name], table))
+        table = self._shared("pieces", lambda: PieceTable(self.shelf["encoder"]))
+        return self._shared(name, lambda: Encoder(self.shelf[name], table))
 
     @property
     def _stored_senses(self) -> Mapping[str, arrays.Array]:
-        return self.once("senses", lambda: arrays.load(self.shelf["encoder"].open("senses.npz")))
+        return self._shared("senses", lambda: arrays.load(self.shelf["encoder"].open("senses.npz")))
 
     def _define(self, rows: arrays.Array) -> arrays.Array:
         from polyseme.parts import definer

@@ -1,5 +1,6 @@
 """The space in which a word in its context is compared with senses."""
 
+import functools
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
@@ -66,8 +67,20 @@ class SenseVectors:
     def of_rows(self, rows: Array) -> Array:
         return unit(self._vectors[self._places[rows], : self._width].astype(np.float32))
 
-    def likenesses(self, table: Table, states: Array, topics: Array) -> Likenesses:
-        """Compare each listed outcome's sense with its span, given the spans' states and topics."""
+    def nearest(self, vector: Array, size: int, count: int) -> list[int]:
+        """Return the `count` rows below `size` whose vectors lie nearest."""
+        cosines = np.einsum("ij,j->i", self._vectors[:, : self._width], vector, dtype=np.float32)
+        order = np.argsort(-(cosines / self._lengths)[self._places[:size]], kind="stable")
+        return list(order[:count].tolist())
+
+    @functools.cached_property
+    def _lengths(self) -> Array:
+        vectors = self._vectors[:, : self._width]
+        lengths: Array = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float32)) + 1e-9
+        return lengths
+
+    def likenesses(self, table: Table, words: Array, topics: Array) -> Likenesses:
+        """Compare each listed outcome's sense with its span, given the spans' two vectors."""
         places = np.where(table.kind == LISTED, self._places[table.synset], 0)
         known = np.flatnonzero(places)
         distinct, senses = np.unique(places[known], return_inverse=True)
@@ -75,7 +88,7 @@ class SenseVectors:
         cosine = np.full(len(places), USUAL_COSINE, np.float32)
         topic = np.zeros_like(cosine)
         ours = unit(vectors[:, : self._width])[senses]
-        cosine[known] = np.einsum("ij,ij->i", ours, self.project(states)[spans])
+        cosine[known] = np.einsum("ij,ij->i", ours, words[spans])
         ours = unit(vectors[:, self._width :])[senses]
         topic[known] = np.einsum("ij,ij->i", ours, topics[spans])
         is_defined = places >= self._supplement.stop

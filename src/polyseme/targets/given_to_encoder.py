@@ -11,7 +11,6 @@ from polyseme.targets.blocks import Block
 from polyseme.targets.outcomes import Lemmas, OutcomeLister
 from polyseme.targets.target import Odds, Target, TargetFinder
 from polyseme.targets.weighing import Scales, Verdicts
-from polyseme.text.word_tokens import WordToken, word_tokens
 
 
 class GivenToEncoder(TargetFinder):
@@ -49,10 +48,7 @@ class GivenToEncoder(TargetFinder):
                 for lemma in of_lemma(fold(span.lemma), pos, False)
             )
             return tuple((lemma, pos, lemma != form) for lemma, pos in found)
-        tokens = word_tokens(text, span.start, span.end)
-        phrases = lister.phrases(text, tokens, 0) if tokens else []
-        whole = (lemma for p in phrases if p.last == len(tokens) - 1 for lemma in p.lemmas)
-        return *lister.lemmas(text, WordToken(span.start, span.end, form)), *whole
+        return lister.of_span(text, span.start, span.end)
 
     def _target(
         self,

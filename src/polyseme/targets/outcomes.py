@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.inventory.base import Inventory
+from polyseme.inventory.morphology import fold
 from polyseme.inventory.sense import PARTS_OF_SPEECH, Sense
 from polyseme.parts.decision import (
     FUNCTION_WORD,
@@ -21,7 +22,7 @@ from polyseme.parts.decision import (
 from polyseme.parts.prior import sense_weights
 from polyseme.parts.sense_vectors import Rival
 from polyseme.syntax.roles import POS_CODES
-from polyseme.text.word_tokens import WordToken
+from polyseme.text.word_tokens import WordToken, word_tokens
 
 CACHED = 60_000  # Of forms, lemmas and sets of outcomes.
 LONGEST_GAP = 3  # Words between a verb and its particle.
@@ -78,6 +79,13 @@ class OutcomeLister:
     def lemmas(self, text: str, token: WordToken) -> Lemmas:
         """Return a token's lemmas. An abbreviation's may take in the full stop after it."""
         return self._form(text, token).lemmas
+
+    def of_span(self, text: str, start: int, end: int) -> Lemmas:
+        """Return the lemmas of a span as one word, and as a multiword."""
+        tokens = word_tokens(text, start, end)
+        phrases = self.phrases(text, tokens, 0) if tokens else []
+        whole = (lemma for p in phrases if p.last == len(tokens) - 1 for lemma in p.lemmas)
+        return *self.lemmas(text, WordToken(start, end, fold(text[start:end]))), *whole
 
     def phrases(self, text: str, tokens: Sequence[WordToken], first: int) -> list[Phrase]:
         entries, starts = self._inventory.multiwords

@@ -82,15 +82,13 @@ class Scales:
     def part_of_speech(self, piece: int) -> str | None:
         return (None, *PARTS_OF_SPEECH)[self.roles[piece].argmax()]
 
+    def vectors(self, questions: Sequence[Question]) -> tuple[Array, Array]:
+        """Return each option's vector in the space of the senses, and that of its topic."""
+        return self._vectors(np.array([span for each in questions for span in each.pieces]))
+
     def terms(self, questions: Sequence[Question]) -> Terms:
         table = Table.of(questions)
-        firsts, ends, _ = table.spans.T
-        topics = np.vstack([states.topics for states in self._read])
-        likenesses = self._contents.sense_vectors.likenesses(
-            table,
-            span_means(self._states, firsts, ends),
-            topics_around(topics, firsts, ends, self._edges),
-        )
+        likenesses = self._contents.sense_vectors.likenesses(table, *self._vectors(table.spans))
         return Terms(table, self._heads, likenesses)
 
     def weigh(self, questions: Sequence[Question]) -> Verdicts:
@@ -111,3 +109,9 @@ class Scales:
             likenesses.cosine,
             [list(itertools.islice(options, len(question.pieces))) for question in questions],
         )
+
+    def _vectors(self, spans: Array) -> tuple[Array, Array]:
+        firsts, ends, _ = spans.T
+        topics = np.vstack([states.topics for states in self._read])
+        words = self._contents.sense_vectors.project(span_means(self._states, firsts, ends))
+        return words, topics_around(topics, firsts, ends, self._edges)

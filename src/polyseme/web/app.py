@@ -3,46 +3,64 @@
 import threading
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from fastapi import FastAPI, Query, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import HTMLResponse, JSONResponse
+from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, ConfigDict, Field
 
 import polyseme
 from polyseme import lookup
+from polyseme.errors import InputError
 from polyseme.formats import jsonl
+from polyseme.inventory import modern, princeton
 from polyseme.methods import METHODS, method_class, method_names
 from polyseme.model import Model
+from polyseme.storage.once import Once
 from polyseme.threads import thread_count
 from polyseme.web.guard import MAX_BODY, Guard
 from polyseme.web.reference import reference_page
+from polyseme.web.replies import Reply, WordQuery
+
+if TYPE_CHECKING:
+    from polyseme.corpus.index_folder import Index
 
 MAX_TEXT = 100_000
-WordQuery = Annotated[str, Query(min_length=1, max_length=200, description="A word or phrase.")]
+_TOO_LONG = {"detail": f"The text is over the limit of {MAX_TEXT:,} characters."}
 PosQuery = Annotated[Literal["NOUN", "VERB", "ADJ", "ADV"] | None, Query()]
 
 
-class TagRequest(BaseModel):
+InventoryField = Annotated[
+    str | None, Field(description="One of those in /api/about. By default the model's own.")
+]
+
+
+class _TextRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     text: str = Field(description=f"Up to {MAX_TEXT:,} characters.")
-    id: str | int | None = Field(None, description="Comes back as it is.")
-    words: list[dict[str, Any]] | None = Field(None, description="Targets, as in JSON Lines.")
     method: Literal[*method_names()] = "auto"  # type: ignore[valid-type]
-    threshold: float = Field(0.0, ge=0, le=1, description="Withhold less sure answers.")
+    inventory: InventoryField = None
     alternatives: int = Field(0, ge=0, description="How many next best senses to add.")
     explain: bool = Field(False, description="Add what decided each answer.")
 
 
-class Reply(JSONResponse):
-    def render(self, content: Any) -> bytes:
-        return jsonl.dumps(jsonl.plain(content)).encode()
+class TagRequest(_TextRequest):
+    id: str | int | None = Field(None, description="Comes back as it is.")
+    words: list[dict[str, Any]] | None = Field(None, description="Targets, as in JSON Lines.")
+    threshold: float = Field(0.0, ge=0, le=1, description="Withhold less sure answers.")
+    every_word: bool = Field(False, description="Add the words with no sense, and why.")
 
 
-def create_app(models: Sequence[Model], hosts: Sequence[str]) -> FastAPI:
+class PointRequest(_TextRequest):
+    offset: int = Field(description="Of a character, in code points from 0.")
+
+
+def create_app(
+    models: Sequence[Model], hosts: Sequence[str], index: "Index | None" = None
+) -> FastAPI:
     """The first model answers. Any second one only adds its sense distributions."""
     model = models[0]
     app = FastAPI(
@@ -54,6 +72,18 @@ def create_app(models: Sequence[Model], hosts: Sequence[str]) -> FastAPI:
     )
     app.add_middleware(Guard, hosts=hosts)
     turns = threading.Semaphore(thread_count())  # More at once would only cost memory.
+
+    own = model.contents.inventory.name
+    inventories = [own, *([modern.NAME] if own == princeton.NAME else [])]
+    opened = Once()
+
+    def served(inventory: str | None, n: int = 0) -> Model:
+        """A request can choose among the inventories, and so never names a file."""
+        if inventory not in (None, *inventories):
+            raise InputError(f"{inventory!r} is not served here. Use {', '.join(inventories)}.")
+        if inventory is None or inventory == models[n].contents.inventory.name:
+            return models[n]
+        return opened((inventory, n), lambda: models[n].with_inventory(inventory))
 
     @app.exception_handler(polyseme.PolysemeError)
     def refuse(request: Request, error: Exception) -> Reply:
@@ -68,28 +98,49 @@ def create_app(models: Sequence[Model], hosts: Sequence[str]) -> FastAPI:
     def tag(request: TagRequest) -> Reply:
         """Tag a text. The reply is one JSON Lines record."""
         if len(request.text) > MAX_TEXT:
-            return Reply({"detail": f"The text is over the limit of {MAX_TEXT:,} characters."}, 413)
-        document = jsonl.from_record(
-            {"text": request.text, "words": request.words}, "request", model.contents.inventory
-        )
+            return Reply(_TOO_LONG, 413)
+        chosen = served(request.inventory)
+        record = {"text": request.text, "words": request.words}
+        document = jsonl.from_record(record, "request", chosen.contents.inventory)
         with turns:
-            words = model.tag(
-                document, request.method, threshold=request.threshold, explain=request.explain
+            words = chosen.tag(
+                document,
+                request.method,
+                threshold=request.threshold,
+                explain=request.explain,
+                every_word=request.every_word,
             )
         records = [jsonl.word_record(word, request.alternatives) for word in words]
         return Reply({"id": request.id, "text": request.text, "words": records})
+
+    @app.post("/api/sense-at")
+    def sense_at(request: PointRequest) -> Reply:
+        """The word or idiom at an offset, or null on white space. Only the text near it is read."""
+        if len(request.text) > MAX_TEXT:
+            return Reply(_TOO_LONG, 413)
+        with turns:
+            word = served(request.inventory).sense_at(
+                request.text, request.offset, request.method, explain=request.explain
+            )
+        return Reply(word and jsonl.word_record(word, request.alternatives))
+
+    @app.get("/api/about")
+    def about() -> Reply:
+        """The inventories that can be chosen, and whether an index is served."""
+        return Reply({"inventories": inventories, "has_index": index is not None})
 
     @app.get("/api/methods")
     def methods() -> Reply:
         """The methods that the served model can tag with."""
         is_trained = bool(model.contents.examples)
         usable = [name for name in METHODS if is_trained or not method_class(name).needs_examples]
+        usable = [name for name in usable if name != "fast" or model.contents.has_fast]
         return Reply(["auto", *usable])
 
     @app.get("/api/senses")
-    def senses(word: WordQuery, pos: PosQuery = None) -> Reply:
+    def senses(word: WordQuery, pos: PosQuery = None, inventory: InventoryField = None) -> Reply:
         """A word's senses, the likeliest first, with synonyms, hypernyms and ids."""
-        return Reply(model.senses(word, pos))
+        return Reply(served(inventory).senses(word, pos))
 
     @app.get("/api/similar")
     def similar(word: WordQuery, pos: PosQuery = None) -> Reply:
@@ -107,20 +158,24 @@ def create_app(models: Sequence[Model], hosts: Sequence[str]) -> FastAPI:
         return Reply(model.cluster(word))
 
     @app.get("/api/distributions")
-    def distributions(word: WordQuery, pos: PosQuery = None) -> Reply:
-        """How often each served model expects each of a word's WordNet senses."""
-        rows = []
-        for entry in lookup.entries(model.contents, word, pos):
-            if found := model.contents.inventory.senses(*entry):
-                shares = zip(
-                    *(lookup.distribution(each.contents, found).tolist() for each in models),
-                    strict=True,
-                )
+    def distributions(
+        word: WordQuery, pos: PosQuery = None, inventory: InventoryField = None
+    ) -> Reply:
+        """How often each served model expects each of a word's listed senses."""
+        rows, chosen = [], [served(inventory, n).contents for n in range(len(models))]
+        for entry in lookup.entries(chosen[0], word, pos):
+            if found := chosen[0].inventory.senses(*entry):
+                shares = zip(*(lookup.distribution(c, found).tolist() for c in chosen), strict=True)
                 rows += [
                     {**jsonl.plain(s), "shares": p} for s, p in zip(found, shares, strict=True)
                 ]
         names = [each.path.name if each.path else "default" for each in models]
         return Reply({"models": names, "senses": rows})
+
+    if index:
+        from polyseme.web.index_routes import add_index_routes
+
+        add_index_routes(app, index, turns)
 
     @app.get("/docs", include_in_schema=False)
     def docs() -> HTMLResponse:

@@ -3,6 +3,7 @@
 import logging
 import socket
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import uvicorn
 
@@ -10,10 +11,15 @@ from polyseme.errors import InputError
 from polyseme.model import Model
 from polyseme.web.app import create_app
 
+if TYPE_CHECKING:
+    from polyseme.corpus.index_folder import Index
+
 log = logging.getLogger(__name__)
 
 
-def run(models: Sequence[Model], host: str, port: int, other_hosts: Sequence[str]) -> None:
+def run(
+    models: Sequence[Model], host: str, port: int, other_hosts: Sequence[str], index: "Index | None"
+) -> None:
     family, name = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
     try:
         listener = socket.create_server((host, port), family=family)
@@ -25,5 +31,5 @@ def run(models: Sequence[Model], host: str, port: int, other_hosts: Sequence[str
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         models[0].tag("Load what the first request would wait for.")
         log.info("Serving on http://%s:%d", name, listener.getsockname()[1])
-        app = create_app(models, [name, *other_hosts])
+        app = create_app(models, [name, *other_hosts], index)
         uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])

@@ -70,7 +70,7 @@ class LabelReader:
         if kind not in spreadsheet.ROWS:
             return list(formats.reader(kind)(source, self.inventory)), []
         documents, definitions = [], []
-        for row in spreadsheet.ROWS[kind](source, "word", "text"):
+        for row in spreadsheet.with_groups_named(spreadsheet.ROWS[kind](source, "word", "text")):
             if "text" in row.cells:
                 documents.append(spreadsheet.as_document(row, self.inventory))
                 continue
@@ -90,7 +90,8 @@ class LabelReader:
             )
         if self.inventory.is_key(label) and not self.inventory.sense(label):
             raise InputError(
-                f"{row.place}: {label} is not in {self.inventory.title}. `polyseme senses` lists keys."
+                f"{row.place}: {label} is not in {self.inventory.title}. "
+                "`polyseme senses` lists keys."
             )
         word = headwords.headword(self.inventory, row.word, row.word, row.pos, label)
         return Definition(*word, label, row.definition, row.word)

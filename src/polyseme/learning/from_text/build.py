@@ -1,16 +1,12 @@
 """`polyseme build`: the stages in order."""
 
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from polyseme.corpus.dask_cluster import dask_executor
 from polyseme.corpus.parsing import parse_shard, parser_version
 from polyseme.corpus.shards import CorpusTooSmall, Shards, make_shards
-from polyseme.corpus.workers import Workers, local_executor
+from polyseme.corpus.workers import Workers, workers_in
 from polyseme.errors import InputError
 from polyseme.formats.walking import Paths, as_paths
 from polyseme.inventory.base import Inventory
@@ -21,7 +17,6 @@ from polyseme.learning.from_text.neighbours import build_thesaurus
 from polyseme.learning.from_text.settings import PARTS, BuildSettings
 from polyseme.learning.safeguards import of_other_corpora
 from polyseme.model import Model, load
-from polyseme.storage.atomic import remove_drafts
 from polyseme.storage.part import Part
 from polyseme.storage.progress import bar
 from polyseme.storage.updating import Parts, check_destination, update
@@ -56,10 +51,7 @@ def build(
     folder = Path(work or f"{out.resolve()}.work").resolve()
     if folder.is_relative_to(out.resolve()):
         raise InputError(f"{folder}: the work folder is inside the model. Name another.")
-    with (
-        _locked(folder),
-        dask_executor(scheduler, folder) if scheduler else local_executor(workers) as executor,
-    ):
+    with workers_in(folder, workers, scheduler, progress) as team:
         with bar("Reading the corpus", None, show=progress):
             shards = make_shards(corpus, format, encoding, folder, inventory)
         inventory.locate()  # Fetch it once, and before the workers need it.
@@ -79,7 +71,6 @@ def build(
 
         kept(check_destination(out))  # Before the work, and again when it is this build's turn.
         try:
-            team = Workers(executor, folder, progress)
             parts = _learn(team, inventory, shards, wanted, settings or BuildSettings())
         except CorpusTooSmall as error:
             names = ", ".join(map(str, as_paths(corpus)[:3]))
@@ -124,18 +115,3 @@ def _parse(workers: Workers, shards: Shards) -> list[Path]:
     parsed = workers.run("Parsing", parse_shard, [(shard,) for shard in raw], parser_version())
     parses = dict(zip(raw, parsed, strict=True)) | shards.parses
     return [parses[shard] for shard in shards.text]
-
-
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(folder / ".lock").acquire(timeout=0)
-    except Timeout as error:
-        raise InputError(f"{folder}: another build is using it. Wait, or pass --work.") from error
-    except OSError as error:
-        raise InputError(f"{folder}: cannot be made ({error.strerror}). Pass --work.") from error
-    with lock:
-        for stage in filter(Path.is_dir, folder.iterdir()):
-            remove_drafts(stage)
-        yield

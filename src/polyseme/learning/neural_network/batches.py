@@ -22,7 +22,7 @@ DEFINITION_SHARE = 0.2  # Of the definitions, in each epoch.
 STRESSED = -1  # One word in capitals.
 # As in a query, a title, a headline and a shout.
 RECASED = {LOWER: 0.04, CAPITAL: 0.03, CAPITALS: 0.015, STRESSED: 0.004}
-CLOSING_REPEATS = 2
+CLOSING_REPEATS = 3
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,8 @@ class Scored(NamedTuple):
     def log_likelihoods(self, weights: Weights) -> Array:
         table = self.terms.table
         logs = table.log_sum(np.where(self.right, self.terms.logs(weights), IMPOSSIBLE))
-        return logs.take(np.cumsum(table.sizes) - 1)
+        each: Array = logs[np.cumsum(table.sizes) - 1]
+        return each
 
 
 def score(contents: Contents, data_sets: Sequence[Sequence[Exercise]]) -> Iterator[Scored]:
@@ -60,10 +61,9 @@ def _score(contents: Contents, windows: Sequence[Exercise], weight: float) -> Sc
     framed = [np.pad(encoder.table.topics(w.pieces[0]), ((1, 1), (0, 0))) for w in windows]
     firsts, ends, _ = batch.table.spans.T
     edges = np.cumsum([0, *map(len, framed)])
-    means = span_means(states, firsts, ends)
+    words = contents.sense_vectors.project(span_means(states, firsts, ends))
     topics = topics_around(np.vstack(framed), firsts, ends, edges)
-    likenesses = contents.sense_vectors.likenesses(batch.table, means, topics)
-    words = contents.sense_vectors.project(means)
+    likenesses = contents.sense_vectors.likenesses(batch.table, words, topics)
 
     def view(outcomes: Array) -> tuple[Array, Array]:
         return words[batch.table.span[outcomes]], topics[batch.table.span[outcomes]]

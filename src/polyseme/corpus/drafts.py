@@ -1,0 +1,45 @@
+"""Discovered groups as records, and as labelled examples whose labels are still to be written."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from polyseme.corpus.discovery import Group, as_document
+from polyseme.formats.jsonl import plain
+from polyseme.inventory.princeton import princeton
+from polyseme.text.occurrences import occurrences
+
+HEADER = "word", "group", "new", "size", "sense", "text", "start", "nearest", "typical words"
+EXAMPLES = 20  # Of each group. They are spread over its more typical half.
+
+
+def record(group: Group) -> dict[str, Any]:
+    fields: dict[str, Any] = plain(group)
+    sentences = [" ".join(as_document(hit).text.split()) for hit in group.uses[:5]]
+    return fields | {"sentences": sentences}
+
+
+def rows(groups: Sequence[Group]) -> Iterator[Sequence[object]]:
+    for group in groups:
+        word, nearest = group.word.replace("_", " "), group.nearest
+        about = word, group.number, "yes" if group.new else "no", group.size
+        notes = (
+            nearest and f"{nearest.key} {nearest.definition or ''}",
+            ", ".join(group.typical_words),
+        )
+        for text, start, _ in examples(group):
+            yield *about, "", text, start, *notes
+
+
+def examples(group: Group) -> list[tuple[str, int, int]]:
+    """Return lines in which `train` finds the word. None starts as a spreadsheet's formula does."""
+    found: list[tuple[str, int, int]] = []
+    step = max(len(group.uses) // (2 * EXAMPLES), 1)
+    for hit in group.uses[::step][: 2 * EXAMPLES]:
+        document = as_document(hit)
+        (span,) = document.spans or ()
+        left = re.sub(r"\s+", " ", re.sub(r"^\W+", "", document.text[: span.start]))
+        text = left + " ".join(document.text[span.start :].split())
+        spans = occurrences(text, group.word, princeton().morphology)
+        found += [(text, start, end) for start, end in spans if start == len(left)]
+    return list(dict.fromkeys(found))[:EXAMPLES]
