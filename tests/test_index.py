@@ -109,9 +109,7 @@ def test_a_second_run_tags_only_what_changed(tmp_path):
     assert ids(tmp_path / "it's [a]=1", "crane") == [9, 8]
     assert make(tmp_path, changed[1:]) == (2, 0, 1)
     assert not ids(tmp_path / "it's [a]=1", "secret")
-    assert (
-        len([path for path in (tmp_path / "it's [a]=1").rglob("*.*l*") if path.stat().st_size]) == 1
-    )
+    assert not any(path.is_dir() for path in (tmp_path / "it's [a]=1" / ".work").iterdir())
 
 
 def test_a_stopped_run_resumes(tmp_path, monkeypatch, index):
