@@ -15,7 +15,7 @@ _TABLE = """
 arm_arm | 08:00 | the upper limb of the body, from the shoulder to the hand
 arm_arm_architecture | | a family of low-power processor designs, used in phones and other computers
 bass_bass_guitar | 06:02 | a four-stringed electric guitar that plays the low notes in a band
-bass_bass_(voice_type) | 18:00 10:00 | the deepest male voice in opera or a choir, or a singer who has it
+bass_bass_(voice_type) | 18:00 10:00 | the deepest male voice in opera, or a singer who has it
 chair_chair | 06:00 06:01 | a piece of furniture that one person sits on
 chair_chairman | 18:00 04:00 | the person who leads a committee, board or department
 crane_crane_(bird) | 05:00 | a tall bird with long legs that lives in wetlands
@@ -27,7 +27,7 @@ java_java_(programming_language) | 10:00 | a programming language that runs on a
 pitcher_pitcher | 18:00 04:00 | the baseball player who throws the ball to the batter
 pitcher_pitcher_(container) | 06:00 23:00 | a jug for serving water or other drinks
 seal_pinniped | 05:00 27:00 | a sea mammal with flippers that eats fish
-seal_seal_(emblem) | 06:00 06:01 10:00 10:01 | an official emblem, stamped on documents to show that they are genuine
+seal_seal_(emblem) | 06:00 06:01 10:00 10:01 | an official emblem that is stamped on documents
 seal_seal_(mechanical) | 06:02 06:03 | a gasket or other part that stops a joint from leaking
 seal_seal_(musician) | | a British soul and pop singer
 square_square | 25:00 25:01 06:01 | a shape with four sides of one length and four right angles
@@ -37,7 +37,7 @@ square_square_number | 23:00 | the result of multiplying a number by itself
 yard_yard | 23:00 23:01 | a measure of length, a little under a metre
 yard_yard_(sailing) | 06:01 | a pole across a ship's mast, from which a sail hangs
 bass%fish | 05:00 13:01 13:02 | a fish of lakes and seas that anglers catch
-bass%music | 07:01 10:00 10:01 18:00 06:02 | the low notes in music, or an instrument or voice that has them
+bass%music | 07:01 10:00 10:01 18:00 06:02 | the low notes in music, or what plays or sings them
 crane%bird | 05:00 | a tall bird with long legs that lives in wetlands
 crane%machine | 06:00 | a machine with a long arm that hoists heavy loads
 motion%legal | 10:01 | a proposal that is put to a vote in a meeting, or a request to a court
@@ -57,9 +57,7 @@ def word_of(label):
     return label.replace("%", "_").partition("_")[0]
 
 
-KEYS = {
-    label: {f"{word_of(label)}%1:{key}::" for key in keys.split()} for label, keys, _ in _ROWS
-}
+KEYS = {label: {f"{word_of(label)}%1:{key}::" for key in keys.split()} for label, keys, _ in _ROWS}
 
 
 class _Hiding(Princeton):

@@ -17,6 +17,7 @@ from polyseme.parts.domain import general_shares
 from polyseme.parts.thesaurus.database import Collocate, Neighbour
 from polyseme.storage.arrays import Array
 from polyseme.syntax.relations import GROUPS
+from polyseme.targets.claims import claim_of
 from polyseme.targets.target import Target
 
 NEIGHBOURS_SHOWN = 6
@@ -41,10 +42,12 @@ class RankedSense:
 def senses(contents: Contents, word: str, pos: str | None) -> list[RankedSense]:
     ranked = []
     for lemma, part in entries(contents, word, pos):
-        if own := contents.overlay.added(lemma, part):
-            ranked += _by_examples(contents, own)
-        elif listed := contents.inventory.senses(lemma, part):
-            ranked += _by_corpus(contents, Target(0, 0, lemma, part, listed))
+        own, listed = contents.overlay.added(lemma, part), contents.inventory.senses(lemma, part)
+        ranked += _by_examples(contents, own)
+        claim = claim_of(contents, own) if own and listed else None
+        if listed and (claim or not own):
+            found = _by_corpus(contents, Target(0, 0, lemma, part, listed))
+            ranked += [item for item in found if not (claim and item.sense in claim.taken)]
     unlisted = contents.overlay.added(word, part_of_speech(pos) or "NOUN")
     return list(dict.fromkeys(ranked + _by_examples(contents, unlisted)))
 

@@ -117,7 +117,7 @@ class Tagger:
         return Tagger(self.methods).words(whole)
 
     def _word(self, text: str, target: Target, answer: tuple[str, Scores] | None) -> Word:
-        start, end, lemma, pos, senses, id, _, reason, particle = target
+        start, end, lemma, pos, senses, id, _, reason, particle, weight = target
         place = start, end, text[start:end]
         if answer is None:
             usual = f"{self.methods[-1].name} has no evidence"
@@ -126,7 +126,9 @@ class Tagger:
             return Word(*place, lemma, pos, reason=reason or usual, id=id, particle=particle)
 
         method, scores = answer
-        ranking = Unranked(senses, scores.shares.tolist())
+        ranking = Unranked(
+            senses, (scores.shares if weight == 1 else weight * scores.shares).tolist()
+        )
         best = ranking.best()
         sense, confidence = senses[best], ranking.shares[best]
         if confidence < self.threshold:

@@ -1,9 +1,12 @@
 """Our JSON Lines record, which serves as output, as input with targets, and as labelled data."""
 
 import dataclasses
+import functools
+import itertools
 import json
 import logging
 import math
+import operator
 import re
 from collections.abc import Iterator
 from typing import Any, TextIO
@@ -17,10 +20,13 @@ from polyseme.inventory.sense import Sense
 from polyseme.text.occurrences import could_be
 
 MAX_NESTING = 100
+WORDS_A_WRITE = 500
 _OPTIONAL = "id", "particle", "reason", "evidence", "cues"  # Of a word's record.
+_optional_fields = operator.attrgetter(*_OPTIONAL)
 NO_TEXT = "the text is null"
 # Valid in a JSON string, but they would break a line, an encoder or a terminal.
 _ESCAPED = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_encode = json.JSONEncoder(ensure_ascii=False).encode
 _LETTER = "[A-Za-z\u00c0-\u024f]"
 _INSIDE_WORD = re.compile(
     rf"(?<={_LETTER})(?!n['\u2019]t\b){_LETTER}"
@@ -108,9 +114,29 @@ def write(tagged: Tagged, out: TextIO, style: Style) -> None:
         )
         # The words are written as they come, so that a long text's are never all in memory.
         out.write(dumps({**named, **text, **document.extra})[:-1] + ', "words": [')
-        for number, word in enumerate(words):
-            out.write((", " if number else "") + dumps(word_record(word, style.alternatives)))
+        gap, records = "", (_written(word, style.alternatives) for word in words)
+        while chunk := ", ".join(itertools.islice(records, WORDS_A_WRITE)):
+            out.write(gap + chunk)
+            gap = ", "
         out.write("]}\n")
+
+
+def _written(word: Word, alternatives: int) -> str:
+    """Most of a plain word's record is the same for each use of its sense, and is made once."""
+    if alternatives or not (word.sense and word.confidence) or any(_optional_fields(word)):
+        return dumps(word_record(word, alternatives))
+    middle, end = _constant_fields(word.text, word.lemma, word.pos, word.sense, word.method)
+    return f'{{"start": {word.start}, "end": {word.end}, {middle}{round(word.confidence, 4)}{end}'
+
+
+@functools.lru_cache(maxsize=30_000)
+def _constant_fields(
+    text: str, lemma: str, pos: str | None, sense: Sense, method: str | None
+) -> tuple[str, str]:
+    """Return what stands in a record between its offsets and its confidence, and after that."""
+    record = dumps(word_record(Word(0, 0, text, lemma, pos, sense, None, method), 0))
+    before, name, after = record.rpartition('"confidence": ')
+    return before.removeprefix('{"start": 0, "end": 0, ') + name, after.removeprefix("null")
 
 
 def word_record(word: Word, alternatives: int) -> dict[str, Any]:
@@ -154,7 +180,7 @@ def plain(value: Any) -> Any:
 
 
 def dumps(value: object, indent: int | None = None) -> str:
-    text = json.dumps(value, ensure_ascii=False, indent=indent)
+    text = json.dumps(value, ensure_ascii=False, indent=indent) if indent else _encode(value)
     return _ESCAPED.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 

@@ -28,6 +28,10 @@ class Overlay:
         self._lemmas[_spelling(lemma)] = lemma
         self.longest = max(self.longest, 1 + 2 * sum(not c.isalnum() for c in lemma))
 
+    def words(self) -> list[tuple[Sense, ...]]:
+        """Return the senses of each added word."""
+        return list(self._words.values())
+
     def added(self, text: str, pos: str | None) -> tuple[Sense, ...]:
         """Return the user's senses for a word or phrase, which may be inflected."""
         if not self._words:

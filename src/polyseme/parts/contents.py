@@ -36,6 +36,7 @@ class Contents:
         self.shelf = shelf
         self.inventory = inventory
         self.once = Once()
+        self.of_examples = Once()  # What depends on the user's examples.
         self._shared = Once()  # What no inventory changes.
         self._network = "encoder"  # The part whose graph tags.
 
@@ -147,6 +148,7 @@ class Contents:
         """Return a view with other examples. It shares all that is open."""
         view = copy.copy(self)
         view.examples, view.overlay = examples, examples.over(self.inventory)
+        view.of_examples = Once()
         return view
 
     def on(self, shelf: Shelf, inventory: Inventory) -> "Contents":

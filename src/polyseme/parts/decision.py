@@ -150,9 +150,9 @@ class Terms(NamedTuple):
 
 class DecisionHead:
     def __init__(self, matrix: Array, bias: Array, facts: Mapping[str, Any]) -> None:
-        self.weights = Weights(*(facts.get(name, 0.0) for name in Weights._fields))  # INTERIM
+        self.weights = Weights(*(facts[name] for name in Weights._fields))
         self._matrix, self._bias = matrix, bias
 
     def __call__(self, states: Array) -> Array:
         heads: Array = arrays.steady_product(states, self._matrix) + self._bias
-        return np.pad(heads, ((0, 0), (0, 11 - heads.shape[1])))  # INTERIM
+        return heads

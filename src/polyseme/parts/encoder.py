@@ -9,7 +9,7 @@ import numpy as np
 
 from polyseme.parts.piece_table import PieceTable
 from polyseme.parts.pieces import cases, covered, split
-from polyseme.parts.states import Encoded, States
+from polyseme.parts.states import Encoded, States, topics_around
 from polyseme.parts.tuning import Tuning
 from polyseme.storage.arrays import Array
 from polyseme.storage.part import Part
@@ -46,11 +46,19 @@ class Encoder:
         self.table = table
         self.fingerprint = network.fingerprint
         self.tuning = Tuning(**network.facts["tuning"])
-        self._inputs = [entry.name for entry in self._session.get_inputs()]
+        self._takes_ids = self._session.get_inputs()[0].name == "pieces"
         self._width: int = self._session.get_outputs()[0].shape[-1]
 
     def encode(self, text: str, spans: Spans) -> Encoded:
         return self.read(text, spans).of(spans)
+
+    def topic(self, text: str, start: int, end: int) -> Array:
+        """Return the topic around a span. That needs no run of the network."""
+        cut = self._cut(text, [(start, end)])
+        firsts, ends = covered(cut.offsets, [(start, end)]).T
+        edges = np.array([0, len(cut.pieces)])
+        topic: Array = topics_around(self.table.topics(cut.pieces), firsts, ends, edges)[0]
+        return topic
 
     def read(self, text: str, spans: Spans) -> States:
         """Run the windows that hold any part of these spans."""
@@ -80,13 +88,8 @@ class Encoder:
         framed, cased = np.zeros((2, len(pieces), pieces.shape[1] + 2), np.int64)
         framed[:, 0], framed[:, -1] = self.tuning.first_piece, self.tuning.last_piece
         framed[:, 1:-1], cased[:, 1:-1] = pieces, capitals
-        if "pieces" in self._inputs:  # A graph of format 1 takes one window of ids.
-            feeds = (
-                {"pieces": a, "cases": b} for a, b in zip(framed, cased, strict=True)
-            )  # INTERIM
-            return np.vstack(
-                [self._session.run(None, {n: f[n] for n in self._inputs})[0] for f in feeds]
-            )
+        if self._takes_ids:  # A graph of format 1 takes one window of ids.
+            return np.vstack([self._session.run(None, {"pieces": ids})[0] for ids in framed])
         states: Array = self._session.run(
             None, {"vectors": self.table.vectors(framed), "cases": cased}
         )[0]

@@ -60,6 +60,13 @@ class Examples:
         """Return a sense's examples, its glossary definitions among them."""
         return self._by_sense.get((sense.lemma, sense.key), [])
 
+    def definitions_of(self, sense: Sense) -> list[Definition]:
+        return self._definitions.get((sense.lemma, sense.key), [])
+
+    def uses_of(self, sense: Sense) -> list[Example]:
+        """Return a sense's examples without its definitions, which come last among them."""
+        return self.of(sense)[: len(self.of(sense)) - len(self.definitions_of(sense))]
+
     def over(self, inventory: Inventory) -> Overlay:
         """A word with any label that is not the inventory's has its labels as its own senses."""
         definitions = {(d.lemma, d.sense): d.text for d in self.glossary}
@@ -110,3 +117,10 @@ class Examples:
         for example in self.everything:
             examples[example.lemma, example.sense].append(example)
         return examples
+
+    @functools.cached_property
+    def _definitions(self) -> dict[tuple[str, str], list[Definition]]:
+        definitions = defaultdict(list)
+        for definition in self.glossary:
+            definitions[definition.lemma, definition.sense].append(definition)
+        return definitions

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 
 from polyseme.document import Span
 from polyseme.inventory.morphology import fold
+from polyseme.inventory.overlay import is_in_capitals
 from polyseme.inventory.sense import PARTS_OF_SPEECH
 from polyseme.parts.decision import Outcomes, Question
 from polyseme.targets.blocks import Block
 from polyseme.targets.outcomes import Lemmas, OutcomeLister
+from polyseme.targets.own_words import own_shares
 from polyseme.targets.target import Odds, Target, TargetFinder
 from polyseme.targets.weighing import Scales, Verdicts
 
@@ -22,7 +24,8 @@ class GivenToEncoder(TargetFinder):
             spans = block.spans or []
             ranges = scales.pieces(number, [(span.start, span.end) for span in spans])
             for span, (first, end) in zip(spans, ranges, strict=True):
-                asked.append((block, span, scales.part_of_speech(first)))
+                own = self._own(scales, block, span, (first, end))
+                asked.append((block, span, scales.part_of_speech(first), own))
                 outcomes = self._outcomes(block.document.text, span, scales.lister)
                 questions.append(Question(outcomes, [(first, end, first)]))
         verdicts = scales.weigh(questions)
@@ -31,6 +34,22 @@ class GivenToEncoder(TargetFinder):
             for number, (about, question) in enumerate(zip(asked, questions, strict=True))
         )
         return [list(itertools.islice(targets, len(block.spans or ()))) for block in blocks]
+
+    def _own(
+        self, scales: Scales, block: Block, span: Span, pieces: tuple[int, int]
+    ) -> Target | None:
+        """A word with several senses of the user's is answered from those. A lone one must fit."""
+        text, pos = block.document.text, span.pos or scales.part_of_speech(pieces[0])
+        word = span.lemma or text[span.start : span.end]
+        if not (own := self.overlay.added(word, "NOUN" if pos == "PROPN" else pos)):
+            return None
+        target = Target(span.start, span.end, own[0].lemma, pos, own, span.id)
+        if len(own) > 1:
+            return target
+        if own[0].lemma in self.overlay.needs_capitals and not is_in_capitals(text, *target[:2]):
+            return None
+        (share,) = own_shares(scales, block, [target], [pieces])
+        return target._replace(weight=share) if share > 0.5 else None
 
     def _outcomes(self, text: str, span: Span, lister: OutcomeLister) -> Outcomes:
         parts = _parts(span)
@@ -55,6 +74,7 @@ class GivenToEncoder(TargetFinder):
         block: Block,
         span: Span,
         guess: str | None,
+        own: Target | None,
         outcomes: Outcomes,
         verdicts: Verdicts,
         number: int,
@@ -62,8 +82,8 @@ class GivenToEncoder(TargetFinder):
         place = span.start, span.end
         word = fold(span.lemma or block.document.text[span.start : span.end])
         pos = span.pos or guess
-        if own := self.overlay.added(word, "NOUN" if pos == "PROPN" else pos):
-            return Target(*place, own[0].lemma, pos, own, span.id)
+        if own:
+            return own
         (senses,), ((first, _, _, no_sense),) = outcomes.options, verdicts.options[number]
         shares = verdicts.shares[first : first + len(senses)]
         if span.pos == "PROPN":

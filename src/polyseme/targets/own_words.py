@@ -1,14 +1,22 @@
 """Find the uses of a user's own senses in running text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from polyseme.inventory.overlay import Overlay
 from polyseme.targets.blocks import Block
+from polyseme.targets.claims import claim_of
 from polyseme.targets.target import Target
+from polyseme.targets.uses import view
 from polyseme.targets.weighing import Scales
 from polyseme.text.word_tokens import WordToken
 
 _MARKS = "!#$%&*+./?@"
+
+
+class _Match(NamedTuple):
+    rows: range  # Of its tokens.
+    target: Target
 
 
 def own_targets(
@@ -19,22 +27,55 @@ def own_targets(
     ranges: list[list[int]],
     free: list[float],
 ) -> list[Target]:
+    """Return the uses that a user's senses take, the longest first, and mark them in `free`."""
     text, targets = block.document.text, []
-    for first in range(len(tokens) if overlay.longest else 0):
-        lasts = range(first, min(first + overlay.longest, len(tokens)))
-        # A noun's head comes last, and a verb's first.
-        options = (
-            (start, end, last, scales.part_of_speech(ranges[head][0]))
-            for last in reversed(lasts if free[first] else ())
-            for start, end in _with_marks(text, tokens[first].start, tokens[last].end)
-            for head in dict.fromkeys((last, first))
-        )
-        for start, end, last, pos in options:
-            if senses := overlay.added(text[start:end], pos):
-                free[first : last + 1] = [0.0] * (last + 1 - first)
-                targets.append(Target(start, end, senses[0].lemma, pos, senses))
-                break
+    matches = list(_matches(overlay, scales, text, tokens, ranges)) if overlay.longest else []
+    pieces = [(ranges[rows[0]][0], ranges[rows[-1]][1]) for rows, _ in matches]
+    shares = own_shares(scales, block, [target for _, target in matches], pieces)
+    for (rows, target), share in zip(matches, shares, strict=True):
+        if all(free[row] for row in rows):
+            targets += [target._replace(weight=share)] if share > 0.5 else []
+            for row in rows:
+                free[row] *= 0.0 if share > 0.5 else 1 - share
     return targets
+
+
+def own_shares(
+    scales: Scales, block: Block, targets: Sequence[Target], pieces: Sequence[Sequence[int]]
+) -> list[float]:
+    """Return the probability that each target has one of its own senses, and none of the others."""
+    contents, text = block.contents, block.document.text
+    places = [(text, *target[:2], its) for target, its in zip(targets, pieces, strict=True)]
+    shares = []
+    for target, use in zip(targets, view(scales, places), strict=True):
+        around = text[max(target.start - 20, 0) : target.end + 20]
+        is_acronym = target.lemma in contents.overlay.needs_capitals and not around.isupper()
+        claim = claim_of(contents, target.senses) if len(use.rows) else None
+        shares.append(claim.share(use, is_acronym) if claim else 1.0)
+    return shares
+
+
+def _matches(
+    overlay: Overlay,
+    scales: Scales,
+    text: str,
+    tokens: Sequence[WordToken],
+    ranges: list[list[int]],
+) -> Iterator[_Match]:
+    for first in range(len(tokens)):
+        for last in reversed(range(first, min(first + overlay.longest, len(tokens)))):
+            # A noun's head comes last, and a verb's first.
+            options = (
+                (start, end, scales.part_of_speech(ranges[head][0]))
+                for start, end in _with_marks(text, tokens[first].start, tokens[last].end)
+                for head in dict.fromkeys((last, first))
+            )
+            for start, end, pos in options:
+                if senses := overlay.at(text, start, end, pos):
+                    yield _Match(
+                        range(first, last + 1), Target(start, end, senses[0].lemma, pos, senses)
+                    )
+                    break
 
 
 def _with_marks(text: str, start: int, end: int) -> list[tuple[int, int]]:

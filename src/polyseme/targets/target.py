@@ -30,6 +30,7 @@ class Target(NamedTuple):
     odds: Odds | None = None  # If the encoder found it.
     reason: str | None = None
     particle: tuple[int, int] | None = None
+    weight: float = 1.0  # For a user's senses: the probability that the word has one of them.
 
     @property
     def entry(self) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from polyseme.document import Document
 from polyseme.inventory.sense import Sense
 from polyseme.parts.contents import Contents
-from polyseme.parts.decision import FUNCTION_WORD, LISTED, UNLISTED_NAME, Question
+from polyseme.parts.decision import LISTED, Question
 from polyseme.storage.arrays import Array
 from polyseme.targets.blocks import Block
 from polyseme.targets.weighing import Scales
@@ -21,8 +21,7 @@ class Use(NamedTuple):
     rows: Array
     shares: Array
     cosines: Array
-    as_name: float  # The probability that it is a name that the inventory lacks,
-    as_function: float  # and a function word.
+    roles: Array  # The probability that it is a function word, and of each part of speech.
 
 
 def view_uses(contents: Contents, documents: Sequence[Document]) -> list[Use]:
@@ -45,6 +44,8 @@ def view(scales: Scales, places: Sequence[tuple[str, int, int, Sequence[int]]]) 
         Question(lister.outcomes(lister.of_span(text, start, end)), [(first, last, first)])
         for text, start, end, (first, last) in places
     ]
+    if not questions:
+        return []
     verdicts, uses = scales.weigh(questions), []
     for question, (option,), vector, topic in zip(
         questions, verdicts.options, *scales.vectors(questions), strict=True
@@ -54,6 +55,6 @@ def view(scales: Scales, places: Sequence[tuple[str, int, int, Sequence[int]]]) 
         count = int((kinds == LISTED).sum())
         rows = question.outcomes.rows[:count, 3].astype(int)
         cosines = verdicts.cosines[option.first : option.first + count]
-        unlisted = (float(shares[kinds == kind].sum()) for kind in (UNLISTED_NAME, FUNCTION_WORD))
-        uses.append(Use(vector, topic, senses, rows, shares[:count], cosines, *unlisted))
+        roles = scales.roles[question.pieces[0][0]]
+        uses.append(Use(vector, topic, senses, rows, shares[:count], cosines, roles))
     return uses

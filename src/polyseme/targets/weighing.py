@@ -8,6 +8,7 @@ import numpy as np
 
 from polyseme.document import Reason
 from polyseme.inventory.sense import PARTS_OF_SPEECH
+from polyseme.parts.contents import Contents
 from polyseme.parts.decision import (
     FUNCTION_WORD,
     LISTED,
@@ -54,6 +55,14 @@ class Verdicts(NamedTuple):
         return max(_KINDS, key=lambda reason: sum(masses[kind] for kind in _KINDS[reason]))
 
 
+def lister_of(contents: Contents) -> OutcomeLister:
+    def make() -> OutcomeLister:
+        counts, rivals = contents.prior.counts, contents.sense_vectors.rivals
+        return OutcomeLister(contents.inventory, counts, rivals)
+
+    return contents.once("lister", make)
+
+
 class Scales:
     """The encoder's view of some blocks. Their pieces are numbered end to end."""
 
@@ -65,12 +74,7 @@ class Scales:
         self._states = np.vstack([*(states.pieces for states in self._read), spare])
         self._heads = contents.decision_head(self._states)
         self.roles = softmax(self._heads[:, :WORD_CLASSES])
-        self.lister = contents.once(
-            "lister",
-            lambda: OutcomeLister(
-                contents.inventory, contents.prior.counts, contents.sense_vectors.rivals
-            ),
-        )
+        self.lister = lister_of(contents)
 
     def pieces(self, block: int, spans: Sequence[tuple[int, int]]) -> list[list[int]]:
         """A span that has no pieces gets the spare one, and not another block's."""

@@ -1,6 +1,7 @@
 """`polyseme train`."""
 
 import contextlib
+import logging
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,6 +10,7 @@ import numpy as np
 
 from polyseme.errors import InputError, ModelError
 from polyseme.formats.walking import Paths
+from polyseme.inventory.sense import PARTS_OF_SPEECH
 from polyseme.learning.from_examples.headwords import merged
 from polyseme.learning.from_examples.labels import LabelReader, examples_of
 from polyseme.learning.safeguards import of_other_corpora
@@ -20,6 +22,9 @@ from polyseme.parts.examples import FILE, VECTORS_FILE, Examples
 from polyseme.storage import arrays
 from polyseme.storage.part import Part
 from polyseme.storage.updating import Parts, check_destination, update
+from polyseme.targets.claims import taken_over
+
+log = logging.getLogger(__name__)
 
 
 def train(
@@ -92,7 +97,22 @@ def train(
     with contextlib.suppress(ModelError):  # Out of turn, a listed file may just have been replaced.
         trained(check_destination(out))
     update(out, trained)
-    return load(out)
+    stored = load(out)
+    if progress:
+        _report(contents.trained_on(stored.contents.examples))
+    return stored
+
+
+def _report(contents: Contents) -> None:
+    """Say for each word that the inventory lists which of its senses were taken over."""
+    for senses in [] if contents.overlay.is_closed else contents.overlay.words():
+        lemma = senses[0].lemma
+        if any(contents.inventory.has(lemma, pos) for pos in PARTS_OF_SPEECH):
+            taken = taken_over(contents, senses).items()
+            said = "; ".join(f"{own} takes over {s} ({s.definition})" for s, own in taken)
+            log.info(
+                "%s: %s.", lemma, said or f"no sense of {contents.inventory.title} is taken over"
+            )
 
 
 def _displaced(held: Parts, inherited: Parts) -> list[str]:
