@@ -1,24 +1,46 @@
-import { byId, element } from "./common.js";
+// The user's corrections. Each is a word's record, as `polyseme train` reads it, with the `passage`
+// that its offsets point into, the `inventory` in use, and `inGroup` if it came from a named group.
 
-// By text, then by offset. They last as long as the page does.
-const corrections = new Map();
-let unsaved = false;
+import { notify } from "./notice.js";
+import { recall, remember } from "./storage.js";
+import { counted } from "./wording.js";
 
-export const correctionOf = (text, word) => corrections.get(text)?.get(word.start)?.sense;
+const listeners = [];
+const announce = () => listeners.forEach((listener) => listener());
+addEventListener("storage", announce); // Another tab has made a change.
 
-export function correct(text, { start, end, text: form, lemma, pos }, sense) {
-  if (!corrections.has(text)) corrections.set(text, new Map());
-  corrections.get(text).set(start, { start, end, text: form, lemma, pos, sense });
-  const count = [...corrections.values()].reduce((sum, words) => sum + words.size, 0);
-  Object.assign(byId("download"), { disabled: false, textContent: `Download corrections (${count})` });
-  unsaved = true;
+export const onCorrections = (listener) => listeners.push(listener);
+
+export const allCorrections = () =>
+  recall("corrections", []).flatMap(({ text, words }) => words.map((word) => ({ ...word, passage: text })));
+
+export const correctionsIn = (passage) => allCorrections().filter((each) => each.passage === passage);
+
+export const correctionAt = (passage, start) => correctionsIn(passage).find((each) => each.start === start);
+
+// A passage is stored once, however many corrections it has.
+function asRecords(corrections, fieldsOf) {
+  const passages = [...Map.groupBy(corrections, ({ passage }) => passage)];
+  return passages.map(([text, words]) => ({ text, words: words.map(fieldsOf) }));
 }
 
-byId("download").addEventListener("click", () => {
-  const lines = [...corrections].map(([text, words]) => `${JSON.stringify({ text, words: [...words.values()] })}\n`);
-  const href = URL.createObjectURL(new Blob(lines, { type: "application/jsonl" }));
-  element("a", { href, download: "corrections.jsonl" }).click();
-  unsaved = false;
-});
+const overlap = (a, b) => a.start < b.end && b.start < a.end && a.passage === b.passage;
 
-addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+export function replace(removed, added) {
+  const displacing = [...removed, ...added];
+  const kept = allCorrections().filter((old) => !displacing.some((each) => overlap(old, each)));
+  remember("corrections", asRecords([...kept, ...added], ({ passage, ...word }) => word));
+  announce();
+}
+
+export const add = (corrections) => replace([], corrections);
+
+export function remove(corrections, cause = "") {
+  replace(corrections, []);
+  notify(`Removed ${counted(corrections.length, "correction")}${cause}.`, () => add(corrections));
+}
+
+export function asJsonLines() {
+  const records = asRecords(allCorrections(), ({ passage, inventory, inGroup, ...word }) => word);
+  return records.map((record) => `${JSON.stringify(record)}\n`).join("");
+}
