@@ -49,7 +49,7 @@ def measure(*command: object) -> tuple[float, float]:
     with psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
             peak = max(peak, tree_megabytes(process))
-            time.sleep(0.05)
+            time.sleep(0.01 if time.perf_counter() < started + 2 else 0.05)
     if process.returncode:
         raise SystemExit(f"failed: {command}")
     return time.perf_counter() - started, peak

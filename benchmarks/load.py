@@ -1,6 +1,6 @@
-"""Sixteen clients for a minute against `polyseme serve` on loopback.
+"""Sixteen clients against `polyseme serve` on loopback.
 
-python benchmarks/load.py DATA
+python benchmarks/load.py DATA [SECONDS]
 """
 
 import itertools
@@ -16,7 +16,7 @@ import numpy as np
 import psutil
 from common import POLYSEME, first_words, table, tree_megabytes
 
-CLIENTS, SECONDS = 16, 60
+CLIENTS, SECONDS = 16, int(next(iter(sys.argv[2:]), 600))
 articles = first_words(Path(sys.argv[1], "corpus", "general").glob("wikipedia-*"), 20_000)
 texts = [paragraph for article in articles for paragraph in article.split("\n\n")][:200]
 

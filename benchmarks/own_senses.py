@@ -1,24 +1,23 @@
-"""The neural method with a user's own senses: TWA, CoarseWSD, and a glossary alone.
+"""The neural method with a user's own senses: TWA, CoarseWSD, and senses hidden from WordNet.
 
 python benchmarks/own_senses.py DATA
 """
 
-import json
 import random
 import sys
 from collections import defaultdict
 from pathlib import Path
 
+import coarse
 import numpy as np
-from common import WORDNET, answers, labelled_documents, table
+from common import WORDNET, table
 from ji2010 import by_word, twa
 
 import polyseme
-from polyseme.evaluation.items import Selection
-from polyseme.formats.jsonl import from_record
 from polyseme.learning.from_examples.labels import examples_of
 from polyseme.parts.examples import Definition, Examples
 
+USES = 100  # Of each sense, at most, where senses are hidden.
 GLOSSARY = {
     "bass%fish": "bass%1:05:00::",
     "bass%music": "bass%1:07:01::",
@@ -36,13 +35,30 @@ GLOSSARY = {
 data, model = Path(sys.argv[1]), polyseme.load()
 
 
-def mean_over_words(examples, documents, method="neural"):
-    items = Selection().apply(documents, model.contents.overlay)
-    found = answers(polyseme.Model(model.contents.trained_on(examples)), method, documents, items)
-    credits = defaultdict(list)
-    for item, answer in zip(items, found, strict=True):
-        credits[item.lemma].append(answer.credit(item))
-    return 100 * float(np.mean([np.mean(word) for word in credits.values()]))
+def answers(model, examples, documents, *, raw):
+    """Return the key at each document's one target. With `raw`, the tagger must find that."""
+    model.contents.example_vectors(examples.everything, None)
+    trained = polyseme.Model(model.contents.trained_on(examples))
+    tagged = trained.tag_many(d.text if raw else d for d in documents)
+    return [
+        next((str(w.sense) for w in words if w.start <= d.spans[0].start < w.end), None)
+        for d, words in zip(documents, tagged, strict=True)
+    ]
+
+
+def mean_over_words(examples, documents, *, raw):
+    hits = defaultdict(list)
+    for document, key in zip(documents, answers(model, examples, documents, raw=raw), strict=True):
+        labels = document.spans[0].senses
+        hits[coarse.word_of(labels[0])].append(key in labels)
+    return 100 * float(np.mean([np.mean(word) for word in hits.values()]))
+
+
+def both_ways(draws, documents):
+    return [
+        float(np.mean([mean_over_words(examples, documents, raw=raw) for examples in draws]))
+        for raw in (False, True)
+    ]
 
 
 def few(examples, seed):
@@ -52,28 +68,44 @@ def few(examples, seed):
     return Examples([example for group in senses.values() for example in group[:5]], [])
 
 
-def coarsewsd(part):
-    """Two of its training rows point at another word, and would be refused."""
-    files = sorted(data.glob(f"labelled/coarsewsd/*.{part}.jsonl"))
-    rows = (json.loads(line) for file in files for line in file.read_bytes().splitlines())
-    return [
-        from_record(row, row["id"], WORDNET)
-        for row in rows
-        if all(row["text"][w["start"] : w["end"]].lower() == w["lemma"] for w in row["words"])
-    ]
-
-
 def rows():
-    yield "TWA, five folds", by_word(twa(data, "neural", model))[-1]
-    documents = labelled_documents(data / "labelled" / "twa", **{"ank%container": "tank%container"})
+    yield "TWA, five folds", by_word(twa(data, "neural", model))[-1], ""
     senses = {label: WORDNET.sense(key) for label, key in GLOSSARY.items()}
     glossary = [Definition(s.lemma, None, label, s.definition) for label, s in senses.items()]
-    yield "TWA, glossary alone", mean_over_words(Examples([], glossary), documents)
-    train, test = coarsewsd("train"), coarsewsd("test")
+    yield "TWA, glossary alone", *both_ways([Examples([], glossary)], coarse.twa(data))
     examples = examples_of(train, WORDNET)
-    yield "CoarseWSD, all training data", mean_over_words(Examples(examples, []), test)
-    draws = [mean_over_words(few(examples, seed), test) for seed in range(3)]
-    yield "CoarseWSD, five examples a sense (three draws)", float(np.mean(draws))
+    yield "CoarseWSD, all training data", *both_ways([Examples(examples, [])], test)
+    draws = [few(examples, seed) for seed in range(3)]
+    yield "CoarseWSD, five examples a sense (three draws)", *both_ways(draws, test)
 
 
-table(["Task", "Mean accuracy over words"], rows())
+def hidden(name, training, testing):
+    """Hide each coarse sense in turn, and give it back. Its five examples are not tested on."""
+    scores = defaultdict(list)
+    for label, documents in testing.items():
+        if label not in coarse.KEYS:
+            continue
+        word, five = coarse.word_of(label), random.Random(0).sample(training[label], 5)
+        ours = [document for document in documents if document not in five][:USES]
+        others = [
+            document
+            for other, its in testing.items()
+            if other != label and coarse.word_of(other) == word
+            for document in its[:USES]
+        ]
+        glossary = [Definition(word, None, label, coarse.DEFINITIONS[label])]
+        without = coarse.without(model, coarse.KEYS[label])
+        for examples in Examples([], glossary), Examples(examples_of(five, WORDNET), []):
+            taken = np.array(answers(without, examples, ours + others, raw=True)) == label
+            scores[word].append((taken[: len(ours)].mean() + 1 - taken[len(ours) :].mean()) / 2)
+    means = np.mean([np.reshape(its, (-1, 2)).mean(axis=0) for its in scores.values()], axis=0)
+    return name, *(100 * means).tolist()
+
+
+train, test = coarse.coarsewsd(data, "train"), coarse.coarsewsd(data, "test")
+of_twa = coarse.by_label(coarse.twa(data))
+tests = ("CoarseWSD", coarse.by_label(train), coarse.by_label(test)), ("TWA", of_twa, of_twa)
+table(
+    ["Hidden from WordNet", "From a definition", "From five examples"], (hidden(*t) for t in tests)
+)
+table(["Task", "With given targets", "From running text"], rows())

@@ -50,8 +50,8 @@ def bases(form: str) -> frozenset[str]:
 
 
 def is_form(text: str, lemma: str) -> bool:
-    """Tell whether a text spells a lemma. Any part may inflect, and spaces and hyphens may vary."""
-    form = fold(text)
+    """Tell whether a text spells a lemma. Any part may inflect, and gaps and stops may vary."""
+    form, lemma = fold(text).replace(".", ""), lemma.replace(".", "")
     parts, wanted = _GAP.split(form), _GAP.split(lemma)
     if len(parts) == len(wanted) and all(w in bases(p) for p, w in zip(parts, wanted, strict=True)):
         return True

@@ -157,7 +157,10 @@ def test_a_failed_build_names_the_file_and_writes_no_model(tmp_path, content, me
 
 def test_two_builds_cannot_share_a_work_folder(corpus, tmp_path):
     (tmp_path / "m.work").mkdir()
-    with FileLock(tmp_path / "m.work" / ".lock"), pytest.raises(InputError, match="another build"):
+    with (
+        FileLock(tmp_path / "m.work" / ".lock"),
+        pytest.raises(InputError, match="another command"),
+    ):
         build(corpus, tmp_path / "m")
 
 

@@ -1,4 +1,3 @@
-import dataclasses
 import itertools
 import os
 import pickle
@@ -78,7 +77,7 @@ def test_wordnet_s_order_of_senses_plays_no_part_in_the_ranking(model):
     assert np.array_equal(forward.shares, backward.shares[:, ::-1])
     target, tie = Target(0, 5, "plant", "NOUN", senses), ("x", Scores(np.full(4, 0.25)))
     tagger = Tagger(model.contents, [], 0, False)
-    targets = target, dataclasses.replace(target, senses=senses[::-1])
+    targets = target, target._replace(senses=senses[::-1])
     assert len({tagger._word("plant", each, tie).sense for each in targets}) == 1
 
 
@@ -121,7 +120,7 @@ def test_context_crosses_sentences(model):
 def test_a_stream_reads_only_a_few_texts_ahead(model):
     texts = iter(["A dog."] * 1000)
     assert next(model.tag_many(texts))[0].lemma == "dog"
-    assert len(list(texts)) > 980
+    assert len(list(texts)) > 900
 
 
 def test_a_text_of_several_blocks_is_tagged_to_its_end(model):

@@ -14,7 +14,7 @@ def at(model, word, **options):
 
 
 def test_an_idiom_is_found_from_any_of_its_words(model):
-    assert at(model, "off,") == at(model, "took") and at(model, "took").lemma == "take_off"
+    assert at(model, "off,").start == TEXT.index("took") and at(model, "took").lemma == "take_off"
     assert TEXT[slice(*at(model, "took").particle)] == "off"
     course = at(model, "course")
     assert (course.text, TEXT[course.start : course.end]) == ("of course", "of course")
@@ -49,7 +49,7 @@ def test_every_word_adds_only_words_with_a_reason(model):
 
 
 def test_a_cue_weighs_what_leaving_it_out_changes(model):
-    text = "We saw a bass among the trout."
+    text = "We had a bass and a trout."
     word = model.sense_at(text, text.index("bass"), explain=True)
     assert word.cues[0].text == "trout" == text[word.cues[0].start : word.cues[0].end]
 

@@ -34,6 +34,27 @@ def test_a_model_of_every_format_opens_whole(format):
     assert senses_of(model, "I opened a pull request.")["pull request"] == "code-review"
 
 
+def graph_of_ids(model):
+    """Format 1's graph took one window of piece ids, and no capitals."""
+    onnx = pytest.importorskip("onnx", reason="needs the train extra")
+    whole = onnx.load_from_string(model.contents.shelf["encoder"].read("encoder.onnx"))
+    constants = {
+        "table": model.contents.encoder.table.vectors(np.arange(30522)),
+        "0": np.array([0]),
+    }
+    nodes = [
+        onnx.helper.make_node("Unsqueeze", ["pieces", "0"], ["window"]),
+        onnx.helper.make_node("Gather", ["table", "window"], ["vectors"]),
+        onnx.helper.make_node("Mul", ["window", "0"], ["cases"]),
+        *whole.graph.node,
+    ]
+    inputs = [onnx.helper.make_tensor_value_info("pieces", onnx.TensorProto.INT64, ["length"])]
+    stored = [onnx.numpy_helper.from_array(array, name) for name, array in constants.items()]
+    stored += whole.graph.initializer
+    whole.graph.CopyFrom(onnx.helper.make_graph(nodes, "old", inputs, whole.graph.output, stored))
+    return whole.SerializeToString()
+
+
 def test_an_encoder_of_format_1_tags_with_targets_from_the_parse(model, tmp_path):
     """It had no thresholds, marked its vectors by WordNet's rows, and kept its counts with them."""
     part, old = model.contents.shelf["encoder"], tmp_path / "old"
@@ -41,9 +62,9 @@ def test_an_encoder_of_format_1_tags_with_targets_from_the_parse(model, tmp_path
     stored |= arrays.load(part.open("prior.npz"))
     lone = WORDNET.senses("physical_entity", "NOUN")[0].row  # It competes with nothing.
     stored["has_vector"] = np.arange(len(WORDNET.ids)) != lone
-    stored["vectors"] = np.delete(stored["vectors"], lone + 1, axis=0)
-    files = {**part.files, "senses.npz": arrays.to_bytes(stored)}
-    del files["prior.npz"]
+    stored["vectors"] = np.delete(stored["vectors"][: len(WORDNET.ids) + 1, :256], lone + 1, axis=0)
+    files = {name: part.files[name] for name in ("tokenizer.json.xz", "idioms.json")}
+    files |= {"senses.npz": arrays.to_bytes(stored), "encoder.onnx": graph_of_ids(model)}
     write_parts(old, {"encoder": Part(files, {"scale": 13.0, "prior_weight": 0.4})})
     (old / store.MANIFEST).write_text(json.dumps(manifest(old) | {"format": 1}))
     text = "The funding body met by the muddy bank of the canal."
@@ -92,7 +113,7 @@ def test_a_folder_that_is_no_model(tmp_path):
 
 
 def test_the_default_model_is_within_its_size_budget():
-    budget = {"thesaurus": 35e6, "clusters": 5e6, "encoder": 55e6}
+    budget = {"thesaurus": 26e6, "clusters": 3e6, "encoder": 60e6, "fast": 5e6}  # Under 95 MB.
     for name, part in store.read_parts(store.DEFAULT_MODEL).items():
         contents = [part.read(file) for file in part.files]
         assert max(map(len, contents)) < 50e6

@@ -29,7 +29,10 @@ def test_own_words_get_own_senses_and_other_words_wordnet_s(tmp_path, method):
     assert words["Cranes"].evidence
     assert (words["canal"].method, words["canal"].sense.supersense) == ("neural", "noun.artifact")
     assert list(senses_of(model, BIRD, "clusters")) == ["crane"]
-    assert {str(item.sense) for item in model.senses("crane")} == {"bird", "machine"}
+    listed = [str(item.sense) for item in model.senses("crane")]
+    assert set(listed[:2]) == {"bird", "machine"} and "crane%2:29:00::" in listed
+    assert "crane%1:05:00::" not in listed
+    assert senses_of(model, "Crane your neck to see it.")["Crane"] == "crane%2:29:00::"
 
 
 @pytest.mark.parametrize("preset", ["paper", "wordnet", "words"])
@@ -51,7 +54,8 @@ def test_a_label_without_a_part_of_speech_applies_to_names_and_one_with_does_not
         labelled("We wrote it in Java.", "Java", "language"),
         labelled("A plant.", "plant", "x", pos="n"),
     ]
-    model = polyseme.train(write_records(tmp_path / "a.jsonl", records), tmp_path / "m")
+    path = write_records(tmp_path / "a.jsonl", records)
+    model = polyseme.train(path, tmp_path / "m", closed=True)
     senses = senses_of(model, "They planted two plants in Java.")
     assert (senses["Java"], senses["plants"], senses["planted"][:7]) == ("language", "x", "plant%2")
 
@@ -122,7 +126,9 @@ def test_doubtful_rows_are_reported_with_their_place_and_kept(tmp_path, caplog):
     mended = polyseme.train(
         path, tmp_path / "n", method="clusters", relabel={"ank%container": "tank%container"}
     )
-    assert [str(item.sense) for item in mended.senses("tank")] == ["tank%container"]
+    assert [str(item.sense) for item in mended.senses("tank") if not item.sense.synset] == [
+        "tank%container"
+    ]
 
 
 @pytest.mark.parametrize(

@@ -42,6 +42,7 @@ def tag(
     workers: Workers = None,
 ) -> None:
     """Give each word of a text its sense."""
+    from polyseme.cli.meter import with_progress
     from polyseme.formats.walking import are_several, of_string
 
     write = formats.writer(format)
@@ -59,5 +60,6 @@ def tag(
         every_word=every_word,
         workers=workers,
     )
+    tagged = with_progress(tagged) if not sys.stdout.isatty() else tagged
     write(tagged, sys.stdout, formats.Style(alternatives, are_several(files or "-")))
     sys.stdout.flush()  # Here a closed pipe still ends quietly.

@@ -1,8 +1,10 @@
 """An inventory: the words, senses and synsets of one wordnet."""
 
 import functools
+import itertools
 import re
 import zipfile
+from bisect import bisect_left
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
@@ -24,10 +26,14 @@ _FIRST_EXAMPLE = re.compile(r'[;:]\s*"')
 
 
 class MultiwordIndex(NamedTuple):
-    """Multiwords by their spelling with `_` for any gap, and every start of such a spelling."""
+    """Some multiwords by their spelling with `_` for any gap, and every start of a spelling."""
 
     entries: dict[str, list[str]]
     starts: set[str]
+    seconds: set[str]  # Their second words.
+
+
+_NO_MULTIWORDS = MultiwordIndex({}, set(), set())
 
 
 class Inventory:
@@ -44,6 +50,7 @@ class Inventory:
         self._path = path
         self._senses: dict[int, tuple[Sense, ...]] = {}
         self._links: dict[str, csr_array] = {}
+        self.multiwords = functools.lru_cache(maxsize=60_000)(self._multiwords)
 
     @property
     def title(self) -> str:
@@ -82,6 +89,11 @@ class Inventory:
         """Return them in the order of `keys`."""
         return list(np.repeat(np.array(list(self.entries), object), np.diff(self.first_senses)))
 
+    def competing_rows(self) -> Array:
+        """Return the synsets that are one of several senses of some word."""
+        sizes = np.diff(self.first_senses)
+        return np.unique(self.sense_synsets[np.repeat(sizes > 1, sizes)])
+
     def is_key(self, label: str) -> bool:
         """Tell whether a label is meant as one of this inventory's, even if it names no sense."""
         return label in self._entry_of_key
@@ -106,7 +118,11 @@ class Inventory:
         )
 
     def definition(self, row: int) -> str:
-        return _FIRST_EXAMPLE.split(self._glosses[row])[0].strip("; ")
+        gloss = self._glosses[row]
+        example = (
+            _FIRST_EXAMPLE.search(gloss, max(gloss.find('"') - 9, 0)) if '"' in gloss else None
+        )
+        return gloss[: example.start() if example else None].strip("; ")
 
     def examples(self, row: int) -> tuple[str, ...]:
         return tuple(re.findall(r'"([^"]+)"', self._glosses[row][len(self.definition(row)) :]))
@@ -129,6 +145,22 @@ class Inventory:
 
     def wn_id(self, row: int) -> str | None:
         return None
+
+    def _multiwords(self, heads: tuple[str, ...]) -> MultiwordIndex:
+        """Index the multiwords that start with any of these words."""
+        index, entries = MultiwordIndex({}, set(), set()), self._sorted_entries
+        for head in dict.fromkeys(head.partition("_")[0] for head in heads):
+            for start in f"{head}'s", f"{head}-", f"{head}_":
+                place = bisect_left(entries, start)
+                while place < len(entries) and (entry := entries[place]).startswith(start):
+                    place += 1
+                    if "_" in entry or "-" in entry:
+                        spelling = entry.partition(" ")[0].replace("-", "_").replace("'s", "_'s")
+                        index.entries.setdefault(spelling, []).append(entry)
+                        index.seconds.add(spelling.split("_", 2)[1])
+                        while spelling := spelling.rpartition("_")[0]:
+                            index.starts.add(spelling)
+        return index if index.entries else _NO_MULTIWORDS
 
     def links(self, name: str) -> "csr_array":
         """Return each synset's `parents`, `ancestors`, `relatives` or gloss `phrases` as a row."""
@@ -154,7 +186,7 @@ class Inventory:
 
     @functools.cached_property
     def entries(self) -> dict[str, int]:
-        return {entry: number for number, entry in enumerate(self._strings("entries"))}
+        return dict(zip(self._sorted_entries, itertools.count()))
 
     @functools.cached_property
     def keys(self) -> list[str]:
@@ -187,15 +219,8 @@ class Inventory:
         return Morphology(self.has, self._strings("exceptions"))
 
     @functools.cached_property
-    def multiwords(self) -> MultiwordIndex:
-        index = MultiwordIndex({}, set())
-        for entry in self.entries:
-            if "_" in entry or "-" in entry:
-                spelling = entry.partition(" ")[0].replace("-", "_").replace("'s", "_'s")
-                index.entries.setdefault(spelling, []).append(entry)
-                while spelling := spelling.rpartition("_")[0]:
-                    index.starts.add(spelling)
-        return index
+    def _sorted_entries(self) -> list[str]:
+        return self._strings("entries")
 
     @functools.cached_property
     def _entry_of_key(self) -> dict[str, str]:

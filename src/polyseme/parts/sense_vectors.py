@@ -15,6 +15,7 @@ from polyseme.storage import arrays
 from polyseme.storage.arrays import Array, unit
 
 FILE = "senses.npz"
+OUTCOMES_A_STEP = 400  # Their vectors stay in the processor's cache.
 SAME_MEANING = 0.5  # The cosine above which a defined sense is taken for one of the supplement's.
 
 
@@ -47,7 +48,7 @@ class SenseVectors:
         places[ilis] = np.arange(1, len(ilis) + 1)
         self._places = places[inventory.ilis]
         self._supplement = range(len(ilis) + 1, len(self._vectors))
-        keys = arrays.unpack(stored["keys"]) if "keys" in stored else []
+        keys = arrays.unpack(stored["supplement"]) if "supplement" in stored else []
         spare = dict(zip(keys, self._supplement, strict=True))
         if not self._places.all():
             self._place_others(inventory, spare, define)
@@ -83,14 +84,13 @@ class SenseVectors:
         """Compare each listed outcome's sense with its span, given the spans' two vectors."""
         places = np.where(table.kind == LISTED, self._places[table.synset], 0)
         known = np.flatnonzero(places)
-        distinct, senses = np.unique(places[known], return_inverse=True)
-        vectors, spans = self._vectors[distinct].astype(np.float32), table.span[known]
         cosine = np.full(len(places), USUAL_COSINE, np.float32)
-        topic = np.zeros_like(cosine)
-        ours = unit(vectors[:, : self._width])[senses]
-        cosine[known] = np.einsum("ij,ij->i", ours, words[spans])
-        ours = unit(vectors[:, self._width :])[senses]
-        topic[known] = np.einsum("ij,ij->i", ours, topics[spans])
+        topic, width = np.zeros_like(cosine), self._width
+        for start in range(0, len(known), OUTCOMES_A_STEP):
+            some = known[start : start + OUTCOMES_A_STEP]
+            vectors, spans = self._vectors[places[some]].astype(np.float32), table.span[some]
+            cosine[some] = _cosines(vectors[:, :width], words[spans])
+            topic[some] = _cosines(vectors[:, width:], topics[spans])
         is_defined = places >= self._supplement.stop
         is_supplement = (places >= self._supplement.start) & ~is_defined
         return Likenesses(cosine, topic, is_supplement, is_defined)
@@ -113,6 +113,12 @@ class SenseVectors:
                 cosines = self.of_rows(its) @ unit(self._vectors[place, : self._width] * 1.0)
                 if cosines.max() > SAME_MEANING:  # The trained vector is the better one.
                     self._places[its[cosines.argmax()]] = spare.pop(key)
+
+
+def _cosines(vectors: Array, units: Array) -> Array:
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    cosines: Array = np.einsum("ij,ij->i", vectors, units) / np.maximum(lengths, 1e-9)
+    return cosines
 
 
 def _entry(key: str) -> str:

@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
-from rich import progress
-from rich.console import Console
-
 SECONDS_BETWEEN_LOG_LINES = 30
 
 
 @contextmanager
 def bar(title: str, total: float | None, *, show: bool = True) -> Iterator[Callable[[float], None]]:
     """Yield a function that advances the bar. A log file gets plain lines in its place."""
+    from rich import progress  # Most runs of the command show none.
+    from rich.console import Console
+
     console = Console(stderr=True, quiet=not show, markup=False, highlight=False, soft_wrap=True)
     display = progress.Progress(
         progress.TextColumn("{task.description}", markup=False),

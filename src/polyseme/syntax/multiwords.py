@@ -27,7 +27,7 @@ class Multiword(NamedTuple):
 def matches(inventory: Inventory, analysis: Analysis, first: int) -> list[Multiword]:
     """Return every multiword that the tokens from `first` on could spell, the longest first."""
     parse = analysis.tokens.parse
-    entries, starts = inventory.multiwords
+    entries, starts, _ = inventory.multiwords(tuple(_forms(analysis, first)))
     found: list[Multiword] = []
     keys = [form for form in _forms(analysis, first) if form in starts]
     row, hyphens = first + 1, False

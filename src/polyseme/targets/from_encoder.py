@@ -88,13 +88,10 @@ class EncoderTargets(TargetFinder):
 def _ask(page: _Page, scales: Scales, is_function: list[bool], questions: list[Question]) -> None:
     text, lister = page.block.document.text, scales.lister
     _, tokens, ranges, free, asked = page
-    for row, token in enumerate(tokens):
-        if not free[row]:
-            continue
-        if phrases := lister.phrases(text, tokens, row):
+    for row, (lemmas, phrases) in enumerate(lister.survey(text, tokens)):
+        if phrases:
             phrases = [p for p in phrases if all(free[n] for n in _rows(row, p))]
-        lemmas = lister.lemmas(text, token) if phrases or not is_function[ranges[row][0]] else ()
-        if lemmas or phrases:
+        if free[row] and (phrases or (lemmas and not is_function[ranges[row][0]])):
             asked.append((row, phrases, len(questions)))
             questions.append(lister.question(lemmas, phrases, ranges, row))
 

@@ -3,12 +3,12 @@
 import functools
 import itertools
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.inventory.base import Inventory
+from polyseme.inventory.base import Inventory, MultiwordIndex
 from polyseme.inventory.morphology import fold
 from polyseme.inventory.sense import PARTS_OF_SPEECH, Sense
 from polyseme.parts.decision import (
@@ -52,6 +52,7 @@ class _Form(NamedTuple):
     lemmas: Lemmas
     spellings: tuple[str, ...]  # The ways in which it may stand in a multiword,
     heads: list[str]  # and those that start one.
+    multiwords: MultiwordIndex
 
 
 class _Entry(NamedTuple):
@@ -87,9 +88,26 @@ class OutcomeLister:
         whole = (lemma for p in phrases if p.last == len(tokens) - 1 for lemma in p.lemmas)
         return *self.lemmas(text, WordToken(start, end, fold(text[start:end]))), *whole
 
+    def survey(
+        self, text: str, tokens: Sequence[WordToken]
+    ) -> Iterator[tuple[Lemmas, list[Phrase]]]:
+        """Yield each token's lemmas and phrases. A glance shows that most start no phrase."""
+        of_form, forms = self._of_form, []
+        before_particles: set[int] = set()
+        for row, (_, end, form) in enumerate(tokens):
+            forms.append(of_form(form, text.startswith(".", end)))
+            if form in _PARTICLES or form in _ALSO_PREPOSITIONS:
+                before_particles.update(range(row - LONGEST_GAP - 1, row - 1))
+        for row, (first, second) in enumerate(itertools.pairwise([*forms, *forms[-1:]])):
+            may_start = (
+                not first.multiwords.seconds.isdisjoint(second.spellings)
+                or (first.heads and row in before_particles)
+                or text.startswith(_HYPHENS, tokens[row].end)
+            )
+            yield first.lemmas, self.phrases(text, tokens, row) if may_start else []
+
     def phrases(self, text: str, tokens: Sequence[WordToken], first: int) -> list[Phrase]:
-        entries, starts = self._inventory.multiwords
-        heads = self._form(text, tokens[first]).heads
+        _, _, heads, (entries, starts, _) = self._form(text, tokens[first])
         found, keys = [], heads
         for last in range(first + 1, len(tokens) if heads else 0):
             gap = _GAP.fullmatch(text, tokens[last - 1].end, tokens[last].start)
@@ -127,6 +145,8 @@ class OutcomeLister:
         """Ask what a token of running text is. `ranges` has each token's first and last piece."""
         first, end = ranges[row]
         pieces = [(first, end, first)]
+        if not phrases:
+            return Question(self.outcomes(lemmas), pieces)
         pieces += [
             (first, end if p.is_separated else ranges[p.last][1], ranges[p.last][0])
             for p in phrases
@@ -184,9 +204,10 @@ class OutcomeLister:
             if (entry := f"{lemma} {pos}") in inventory.entries or entry in self._rivals
         )
         spellings = tuple(dict.fromkeys([*forms, *(lemma for lemma, _, _ in lemmas)]))
-        heads = [spelling for spelling in spellings if spelling in inventory.multiwords.starts]
+        multiwords = inventory.multiwords(spellings)
+        heads = [spelling for spelling in spellings if spelling in multiwords.starts]
         # A figure needs no sense of its own.
-        return _Form(lemmas if any(map(str.isalpha, form)) else (), spellings, heads)
+        return _Form(lemmas if any(map(str.isalpha, form)) else (), spellings, heads, multiwords)
 
 
 def _as_lemmas(entries: Sequence[str]) -> Lemmas:

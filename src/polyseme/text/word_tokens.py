@@ -1,5 +1,6 @@
 """The words of raw text, found without a parser."""
 
+import functools
 import re
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _APOSTROPHES = str.maketrans("\u2019\u02bc", "''")
+_fold = functools.lru_cache(maxsize=30_000)(fold)
 
 
 class WordToken(NamedTuple):
@@ -28,7 +30,7 @@ def word_tokens(text: str, start: int, end: int) -> list[WordToken]:
     """Split "didn't" and "it's" in two, keep "U.S." whole, and pass over marks and addresses."""
     plain = without_tags(text[start:end]).translate(_APOSTROPHES)
     return [
-        WordToken(start + match.start(), start + match.end(), fold(match[0]))
+        WordToken(start + match.start(), start + match.end(), _fold(match[0]))
         for match in _TOKEN.finditer(plain)
         if not match["other"]
     ]

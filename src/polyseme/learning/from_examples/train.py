@@ -150,7 +150,7 @@ def _part(contents: Contents, examples: Examples, progress: bool) -> Part:
         "definitions": len(examples.glossary),
     }
     if learner.uses_encoder:
-        vectors = np.stack(contents.example_vectors(examples.everything, progress), 1)
+        vectors = np.stack(contents.example_vectors(examples.everything, None, progress), 1)
         files[VECTORS_FILE] = arrays.to_bytes({"vectors": vectors.astype(np.float16)})
         facts["encoder"] = contents.full_encoder.fingerprint
     return Part(files, facts)

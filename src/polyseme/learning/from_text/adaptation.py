@@ -67,7 +67,7 @@ def tag_sample(shard: Path, portion: float, out: Path) -> None:
     offsets = np.append(tokens.starts, len(text))[edges]
     counts: dict[str, float] = defaultdict(float)
     examples: dict[str, tuple[float, str]] = {}
-    for word in _default_model().tag(Document(text, parsed=tokens)):
+    for word in _default_model().tag(Document(text, parsed=tokens), workers=1):
         if len(word.ranking) < 2 or not word.sense or not word.confidence:
             continue
         for sense, share in word.ranking:

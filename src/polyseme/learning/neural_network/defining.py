@@ -27,8 +27,7 @@ log = logging.getLogger(__name__)
 
 def train_definer(contents: Contents) -> bytes:
     """It learns from the synsets that compete for a word, which the training has shaped most."""
-    inventory, sizes = contents.inventory, np.diff(contents.inventory.first_senses)
-    rows = np.unique(inventory.sense_synsets[np.repeat(sizes > 1, sizes)])
+    inventory, rows = contents.inventory, contents.inventory.competing_rows()
     rows = np.random.default_rng(0).permutation(rows[rows % HOLD_OUT_EVERY > 0])[:MOST_SYNSETS]
 
     def read(some: list[int]) -> list[Array]:

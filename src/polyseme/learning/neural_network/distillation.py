@@ -163,6 +163,6 @@ def _terms(contents: Contents, texts: Sequence[str]) -> Terms:
 def _questions(scales: Scales, number: int, text: str) -> Iterator[Question]:
     tokens, lister = word_tokens(text, 0, len(text)), scales.lister
     ranges = scales.pieces(number, [token[:2] for token in tokens])
-    for row, token in enumerate(tokens):
-        if lemmas := lister.lemmas(text, token):
-            yield lister.question(lemmas, lister.phrases(text, tokens, row), ranges, row)
+    for row, (lemmas, phrases) in enumerate(lister.survey(text, tokens)):
+        if lemmas:
+            yield lister.question(lemmas, phrases, ranges, row)

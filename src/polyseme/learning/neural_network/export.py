@@ -103,12 +103,15 @@ def export_senses(network: Network, inventory: Inventory, topics: Topics) -> byt
     network.eval()
     with torch.no_grad():
         batches = np.array_split(np.arange(len(inventory.ids)), 32)
-        vectors, _ = quantised(torch.cat([network.senses(rows) for rows in batches]), SENSE_RANGE)
-    of_topics, _ = quantised(torch.as_tensor(topics.of_synsets), SENSE_TOPIC_RANGE)
+        senses = torch.cat([network.senses(rows) for rows in batches])
+    # A synset that is each of its words' only sense has no close rival, and takes fewer bits.
+    coarseness = np.where(np.isin(np.arange(len(senses)), inventory.competing_rows()), 1, 2)
+    vectors, _ = quantised(senses, SENSE_RANGE // coarseness)
+    of_topics, _ = quantised(torch.as_tensor(topics.of_synsets), SENSE_TOPIC_RANGE // coarseness)
     supplement = np.flatnonzero(inventory.ilis == 0).tolist()  # These rows are the last.
     stored = {
         "ilis": inventory.ilis[inventory.ilis > 0].astype(np.int32),
-        "keys": arrays.pack(inventory.first_member(row).key for row in supplement),
+        "supplement": arrays.pack(inventory.first_member(row).key for row in supplement),
         "vectors": np.pad(np.hstack([vectors, of_topics]), ((1, 0), (0, 0))),
         "projection": network.projection.weight.detach().cpu().numpy().T.copy(),
         "bias": network.projection.bias.detach().cpu().numpy(),
@@ -118,7 +121,7 @@ def export_senses(network: Network, inventory: Inventory, topics: Topics) -> byt
     return arrays.to_bytes(stored)
 
 
-def quantised(matrix: Tensor, largest: int) -> tuple[Array, Array]:
+def quantised(matrix: Tensor, largest: int | Array) -> tuple[Array, Array]:
     """Round each row to whole numbers within plus and minus `largest`, and return the scales."""
     rows = matrix.detach().cpu().numpy()
     scales = np.maximum(np.abs(rows).max(axis=1), 1e-9) / largest
