@@ -162,7 +162,7 @@ def test_a_warm_start_gives_the_network_that_was_stored(inputs, tmp_path, monkey
     train(inputs, tmp_path / "second", monkeypatch, start=first)
     (document,) = polyseme.read(DATA / "sample.data.xml")
     models = [model.contents for model in (first, polyseme.load(tmp_path / "second"))]
-    states = [m.encoder.read(document.text, [(0, 9)]).pieces for m in models]
+    states = [m.encoder.read_many([(document.text, [(0, 9)])])[0].pieces for m in models]
     np.testing.assert_allclose(*states, atol=1e-3)
     np.testing.assert_allclose(*(m.decision_head(states[0]) for m in models), atol=1e-5)
     np.testing.assert_allclose(*(m.sense_vectors.of_rows(np.arange(99)) for m in models), atol=1e-3)
@@ -179,7 +179,8 @@ def test_a_student_learns_its_teachers_states_and_serves_no_other(inputs, tmp_pa
         distillation.distil([corpus], polyseme.load(tmp_path / "m"), tmp_path / "m", None, plan)
         large = polyseme.load(tmp_path / "m").contents
         states = [
-            c.encoder.read("The cook ate a pie.", [(0, 9)]).pieces for c in (large, large.fast())
+            c.encoder.read_many([("The cook ate a pie.", [(0, 9)])])[0].pieces
+            for c in (large, large.fast())
         ]
         return np.abs(states[0] - states[1]).mean()
 

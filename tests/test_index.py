@@ -4,14 +4,16 @@ import csv
 import io
 import itertools
 import json
+import math
 import shutil
 
 import pytest
-from conftest import DATA, run, write_records
+from conftest import DATA, run, sentences, write_records
 
 import polyseme
 from polyseme import InputError
 from polyseme.corpus import catalogue, indexing
+from polyseme.corpus.index_folder import Index
 
 BIRD, MACHINE = "crane%1:05:00::", "crane%1:06:00::"
 RECORDS = [
@@ -112,14 +114,37 @@ def test_a_second_run_tags_only_what_changed(tmp_path):
     assert not any(path.is_dir() for path in (tmp_path / "it's [a]=1" / ".work").iterdir())
 
 
+def test_a_long_text_is_shared_among_tasks_and_an_index_in_its_folder_is_passed_over(
+    tmp_path, monkeypatch, model
+):
+    monkeypatch.setattr(catalogue, "TASK_CHARACTERS", 1)
+    text = "\n\n".join(sentences(500)) + " The caf\u00e9's cake rose."
+    (tmp_path / "long.txt").write_text(text, encoding="utf-8")
+    for tagged in 1, 0:
+        assert polyseme.index(tmp_path, tmp_path / "index", workers=1) == (1, tagged, 0)
+    hits = [(h.start, h.confidence) for h in polyseme.search(tmp_path / "index", "cake") if h.sense]
+    assert hits == [(w.start, round(w.confidence, 4)) for w in model.tag(text) if w.lemma == "cake"]
+
+
+def test_a_form_finds_its_own_lemmas_and_an_open_index_follows_a_new_run(tmp_path):
+    texts = "Prices rose.", "He got a pay rise.", "We took two zorblets.", "I took a zorblet."
+    records = [{"id": n, "text": t, "lemma": "x", "n": math.nan} for n, t in enumerate(texts)]
+    make(tmp_path, records)
+    opened = Index(tmp_path / "it's [a]=1")
+    assert (ids(opened, "rose"), ids(opened, "zorblet", no_sense=True)) == ([0], [2, 3])
+    assert [count.value for count in polyseme.search(opened, "rose").counts("n")] == [None]
+    make(tmp_path, records[1:])
+    assert ids(opened.current(), "rise") == [1]
+
+
 def test_a_stopped_run_resumes(tmp_path, monkeypatch, index):
     monkeypatch.setattr(catalogue, "TASK_CHARACTERS", 1)
-    calls, real = itertools.count(), indexing._model
+    calls, real = itertools.count(), indexing._tagger
 
     def failing(*arguments):
         return real(*arguments) if next(calls) != 3 else 1 / 0
 
-    monkeypatch.setattr(indexing, "_model", failing)
+    monkeypatch.setattr(indexing, "_tagger", failing)
     with pytest.raises(ZeroDivisionError):
         make(tmp_path, RECORDS)
     with pytest.raises(InputError, match=r"not finished\. Run the same"):

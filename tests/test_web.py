@@ -127,7 +127,7 @@ def test_a_search_counts_and_quotes(api):
     assert sum(count["uses"] for count in found["counts"]) == 13
     assert {count["value"] for count in found["counts"]} == {2001, 2002}
     assert [hit["left"] + hit["text"] + hit["right"] for hit in found["hits"]] == TEXTS[:2]
-    hits = get(api, "search", word="zorblax", sense="none")["hits"]
+    hits = get(api, "search", word="zorblax", no_sense=True)["hits"]
     assert hits and all(hit["sense"] is None and hit["reason"] for hit in hits)
 
 

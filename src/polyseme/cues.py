@@ -28,7 +28,7 @@ def with_cues(text: str, start: int, end: int, words: Sequence[Word], tag: Tag) 
     for sentence in _SENTENCE.finditer(text, start, end):
         places = []
         while n < len(words) and words[n].start < sentence.end():
-            if words[n].sense and len(words[n].ranking) > 1:
+            if words[n].sense and len(words[n].ranking) > 1 and len(words[n].text) < LONGEST:
                 places.append(n)
             n += 1
         if places:

@@ -1,8 +1,8 @@
 """What goes in and what comes out: a document with its spans, and words with their senses."""
 
 import itertools
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, NamedTuple, Self, TypeAlias
 
 from polyseme.errors import InputError
@@ -152,6 +152,18 @@ class Word:
     id: str | None = None
     particle: tuple[int, int] | None = None  # Where a verb's is, if it stands apart.
     cues: tuple[Cue, ...] = ()  # With an encoder's explanation, the strongest first.
+
+    def moved(self, move: Callable[[int, int], tuple[int, int]], text: str) -> "Word":
+        """Return the word as it stands in another text, into which `move` carries a span."""
+        start, end = move(self.start, self.end)
+        return replace(
+            self,
+            start=start,
+            end=end,
+            text=text[start:end],
+            particle=self.particle and move(*self.particle),
+            cues=tuple(Cue(*move(cue.start, cue.end), cue.text, cue.weight) for cue in self.cues),
+        )
 
 
 UNIVERSAL_TAGS = tuple(

@@ -1,9 +1,8 @@
 """The one word that a reader points at."""
 
-import dataclasses
 import re
 
-from polyseme.document import Cue, Document, Reason, Word
+from polyseme.document import Document, Reason, Word
 from polyseme.errors import InputError
 from polyseme.inventory.morphology import fold
 from polyseme.tagger import Tagger
@@ -31,11 +30,7 @@ def word_at(tagger: Tagger, text: str, offset: int) -> Word | None:
     block = Block(Document(near), 0, len(near), None, tagger.contents)
     if (word := tagger.word_at(block, place)) is None:
         return _plain(text, offset, tagger.methods[-1].name)
-    particle = word.particle and (word.particle[0] + start, word.particle[1] + start)
-    cues = tuple(Cue(c.start + start, c.end + start, c.text, c.weight) for c in word.cues)
-    return dataclasses.replace(
-        word, start=word.start + start, end=word.end + start, particle=particle, cues=cues
-    )
+    return word.moved(lambda first, last: (first + start, last + start), text)
 
 
 def _plain(text: str, offset: int, method: str) -> Word:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from polyseme.inventory.base import Inventory
 
 KEY, DETAILS = "senses", "sense_details"
-# A `Doc` can hold only an inventory's name. Where that is not open, a sense lacks its links.
+# A `Doc` can hold only an inventory's name. Where a file's is not open, a sense lacks its links.
 _inventories: "WeakValueDictionary[str, Inventory]" = WeakValueDictionary()
 _STORED_SPAN = struct.Struct(">QQQllll")  # As `SpanGroup.to_bytes` writes one.
 _PREPOSITION = re.compile(r"\s+(of|in|for|on|at|to|from|with)\s")
@@ -87,6 +87,8 @@ class _SelfMending(SpanGroup):
 
 
 def annotate(doc: Doc, words: Iterable["Word"], inventory: "Inventory") -> None:
+    from polyseme.inventory.princeton import princeton
+
     _inventories[inventory.name] = inventory
     add = doc.vocab.strings.add
     marks, details = [], []
@@ -96,7 +98,7 @@ def annotate(doc: Doc, words: Iterable["Word"], inventory: "Inventory") -> None:
             marks.append(
                 _Mark(*place, add(sense.supersense or ""), add(sense.key), add(word.lemma))
             )
-            is_usual = sense.synset and inventory.name == "3.0"
+            is_usual = sense.synset and inventory is princeton()
             fields = sense.lemma, sense.pos, sense.definition, sense.synset, sense.supersense
             own = "" if is_usual else json.dumps([inventory.name, *fields])
             details.append(_Mark(*place, add(own), add(f"{word.confidence:.4f}"), 0))
@@ -105,6 +107,7 @@ def annotate(doc: Doc, words: Iterable["Word"], inventory: "Inventory") -> None:
 
 
 def sense(item: Token | Span) -> "Sense | None":
+    from polyseme.inventory import modern
     from polyseme.inventory.princeton import princeton
 
     if (span := _covering(item, KEY)) is None:
@@ -113,9 +116,7 @@ def sense(item: Token | Span) -> "Sense | None":
     if details is None or not details.label_:
         return princeton().sense(span.kb_id_) or polyseme.Sense(span.kb_id_, span.id_)
     fields = json.loads(details.label_)
-    if len(fields) == 2:  # A `Doc` that an earlier release stored has a user's sense so.
-        return polyseme.Sense(span.kb_id_, fields[0], definition=fields[1])
-    inventory = _inventories.get(fields[0])
+    inventory = modern.modern() if fields[0] == modern.NAME else _inventories.get(fields[0])
     return (inventory and inventory.sense(span.kb_id_)) or polyseme.Sense(span.kb_id_, *fields[1:])
 
 

@@ -1,6 +1,5 @@
 """From documents to words: find the targets of each block, and let the methods score them."""
 
-import dataclasses
 import itertools
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from polyseme.cues import with_cues
-from polyseme.document import Cue, Document, Evidence, Unranked, Word
+from polyseme.document import Document, Evidence, Unranked, Word
 from polyseme.inventory.overlay import Overlay
 from polyseme.methods.base import Method, Scores
 from polyseme.parts.contents import Contents
@@ -85,18 +84,20 @@ class Tagger:
     def _tag(self, parts: Sequence[tuple[Document, Block]]) -> list[_Tagged]:
         tagged = []
         for (document, block), words in zip(parts, self.words([b for _, b in parts]), strict=True):
-            if document is not block.document:
-                words = [_in_markup(word, document) for word in words]
+            if document is not block.document and (prose := document.prose):
+                words = [word.moved(prose.to_file, document.text) for word in words]
             tagged.append(_Tagged(document, block.end == len(block.document.text), words))
         return tagged
 
     def _finder(self, block: Block) -> TargetFinder:
         learns = any(method.learns for method in self.methods)
         overlay = self.contents.overlay if learns else Overlay(self.contents.inventory)
-        kinds: tuple[type[TargetFinder], ...] = ParseTargets, GivenTargets
         if self.methods[-1].uses_encoder and self.contents.decides_jointly:
-            kinds = EncoderTargets, GivenToEncoder
-        return kinds[block.spans is not None](overlay, self.every_word)
+            is_running = block.spans is None
+            return (
+                EncoderTargets(overlay, self.every_word) if is_running else GivenToEncoder(overlay)
+            )
+        return ParseTargets(overlay) if block.spans is None else GivenTargets(overlay)
 
     def _words(self, block: Block, targets: Sequence[Target]) -> list[Word]:
         answers: dict[int, tuple[str, Scores]] = {}
@@ -153,20 +154,6 @@ def _evidence(scores: Scores, best: int, rival: int) -> tuple[Evidence, ...]:
         for t in scores.terms()
     )
     return tuple(sorted(terms, key=lambda term: -abs(term.weight - term.rival_weight)))
-
-
-def _in_markup(word: Word, document: Document) -> Word:
-    assert document.prose
-    to_file = document.prose.to_file
-    start, end = to_file(word.start, word.end)
-    return dataclasses.replace(
-        word,
-        start=start,
-        end=end,
-        text=document.text[start:end],
-        particle=word.particle and to_file(*word.particle),
-        cues=tuple(Cue(*to_file(cue.start, cue.end), cue.text, cue.weight) for cue in word.cues),
-    )
 
 
 def _either(source: Iterator[Word], unread: deque[Word]) -> Iterator[Word]:

@@ -48,7 +48,7 @@ def compare(
     if format == "csv":
         return write_rows(sys.stdout, HEADER, rows)
     joined = (
-        (*figures, uses, key, f"{definition}" + f': "{example}"' * bool(example))
+        (*figures, uses, key, f'{definition}: "{example}"' if example else definition)
         for *figures, key, definition, example, uses in rows
     )
     options.print_table([*HEADER[:-4], "uses", "sense", "definition: example"], joined)

@@ -1,3 +1,4 @@
+import sys
 from typing import Annotated
 
 from typer import Argument, Option
@@ -14,7 +15,7 @@ def discover(
         str | None, Argument(help="Without one, the corpus's words are ranked.")
     ] = None,
     limit: Annotated[int, Option(min=1, help="How many words to rank.")] = 30,
-    sample: Annotated[int, Option(min=1, help="The most uses of a word to read.")] = 2500,
+    sample: Annotated[int | None, Option(min=1, help="The most uses of a word to read.")] = None,
     format: options.ReportFormat = "table",
     model: options.ModelPath = None,
     inventory: options.InventoryName = None,
@@ -24,13 +25,18 @@ def discover(
     As CSV it is a draft for `polyseme train`: write a name under `sense` in one row of a group.
     """
     from polyseme.corpus import drafts
+    from polyseme.corpus.index_folder import Index, named_model
     from polyseme.formats.jsonl import dumps
     from polyseme.formats.table import concordance_line, printable
 
-    named = options.named_model(model, inventory)
-    groups = polyseme.discover(index, word, limit=limit, sample=sample, model=named)
+    named = named_model(index, model, inventory)
+    opened = Index(index, named)
+    if not (groups := polyseme.discover(opened, word, limit=limit, sample=sample)):
+        print("No word lacks a sense in enough of its uses.", file=sys.stderr)
     if format == "csv":
-        return options.print_rows(format, drafts.HEADER, drafts.rows(groups))
+        return options.print_rows(
+            format, drafts.HEADER, drafts.rows(groups, opened.model.contents.inventory)
+        )
     for group in groups:
         if format == "jsonl":
             print(dumps(drafts.record(group)))

@@ -26,10 +26,12 @@ def index(
 
     The index holds the text. The same command resumes, and later tags only what is new.
     """
+    from polyseme.corpus.index_folder import named_model
+
     done = polyseme.index(
         corpus,
         out,
-        model=options.named_model(model, inventory),
+        model=named_model(out, model, inventory),
         method=method,
         format=input_format,
         encoding=encoding,

@@ -120,11 +120,6 @@ def key_and_meaning(sense: "polyseme.Sense | None") -> tuple[str | None, str | N
     return (sense.key, sense.definition or "") if sense else (None, "(no sense fits)")
 
 
-def named_model(path: Path | None, inventory: str | None) -> "polyseme.Model | None":
-    """Without either option, an index's own model is meant."""
-    return polyseme.load(path, inventory) if path or inventory else None
-
-
 def require(found: Sequence[object], word: str, what: str) -> None:
     if not found:
         raise InputError(

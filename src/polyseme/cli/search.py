@@ -13,12 +13,13 @@ LINES_SHOWN = 30
 def search(
     index: options.IndexPath,
     word: options.WordArgument,
-    sense: Annotated[
-        str | None, Option(metavar="KEY", help="Only this sense, or `none` for no sense.")
-    ] = None,
+    sense: Annotated[str | None, Option(metavar="KEY", help="Only this sense.")] = None,
     like: Annotated[
         str | None, Option(metavar="SENTENCE", help="Only the sense that the word has here.")
     ] = None,
+    no_sense: Annotated[
+        bool, Option("--no-sense", help="Only the uses that no sense fits.")
+    ] = False,
     synonyms: Annotated[bool, Option("--synonyms", help="Other words for it too.")] = False,
     hyponyms: Annotated[bool, Option("--hyponyms", help="Words for kinds of it too.")] = False,
     by: Annotated[
@@ -33,6 +34,7 @@ def search(
 ) -> None:
     """List a word's uses in an index, after their counts by sense."""
     from polyseme.corpus.concordance import Hit
+    from polyseme.corpus.index_folder import named_model
     from polyseme.formats.table import concordance_line
 
     found = polyseme.search(
@@ -40,13 +42,16 @@ def search(
         word,
         sense=sense,
         like=like,
+        no_sense=no_sense,
         synonyms=synonyms,
         hyponyms=hyponyms,
-        model=options.named_model(model, inventory),
+        model=named_model(index, model, inventory),
     )
     if by or format == "table":
-        counts = found.counts(by)
-        header = "uses", *([by] if by else []), "lemma", "sense", "definition"
+        if not (counts := found.counts(by)) and format == "table":
+            return print(f"The index has no such use of {word!r}.")
+        ours = ["uses", "lemma", "sense", "definition"]
+        header = [ours[0], *([f"{by}_" if by in ours else by] if by else []), *ours[1:]]
         rows = [
             (c.uses, *([c.value] if by else []), c.lemma, *options.key_and_meaning(c.sense))
             for c in counts

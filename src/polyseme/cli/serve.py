@@ -26,11 +26,11 @@ def serve(
     with options.needing("FastAPI", "web", "serve"):
         from polyseme.web.server import run
 
-    first, opened = options.named_model(model, inventory), None
+    opened = None
     if index:
-        from polyseme.corpus.index_folder import Index
+        from polyseme.corpus.index_folder import Index, named_model
 
-        opened = Index(index, first)
-        first = opened.model
+        opened = Index(index, named_model(index, model, inventory))
+    first = opened.model if opened else polyseme.load(model, inventory)
     others = [polyseme.load(compare, inventory)] if compare else []
-    run([first or polyseme.load(), *others], host, port, allow_host or [], opened)
+    run([first, *others], host, port, allow_host or [], opened)

@@ -47,7 +47,7 @@ def train_encoder(
         "rate": rate,
         "seed": seed,
     }
-    recipe = pipeline.Recipe(**{name: value for name, value in given.items() if value})  # type: ignore[arg-type]
+    recipe = pipeline.Recipe(**{name: value for name, value in given.items() if value is not None})  # type: ignore[arg-type]
     materials = pipeline.Materials(semcor, glosses, dev, data, corpus, examples or (), foreign)
     pipeline.train_encoder(
         materials, out, work, recipe, polyseme.load(start) if start else None, device

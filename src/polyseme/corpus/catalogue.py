@@ -1,21 +1,32 @@
 """One pass over a corpus: a row for each document, and the texts that are still to be tagged."""
 
 import hashlib
+import itertools
 import json
+import math
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from polyseme.corpus import tables
 from polyseme.document import Document
 from polyseme.errors import InputError
+from polyseme.parts.encoder import CONTEXT_CHARACTERS
 from polyseme.storage.atomic import writing
+from polyseme.targets.blocks import cuts
 
-TASK_CHARACTERS = 100_000
+TASK_CHARACTERS, TASKS_A_BATCH = 100_000, 16
 FILE_CHARACTERS = 4_000_000  # Of a file of documents.
 MOST_FIELDS = 500
 OURS = "document", "number", "id", "file", "text"
+
+
+class Batch(NamedTuple):
+    """Whole documents, and the files of their blocks: one for each task."""
+
+    keys: list[int]
+    tasks: list[Path]
 
 
 class _Pile:
@@ -31,9 +42,15 @@ class _Pile:
         self._lines.append(tables.storable(json.dumps(row, ensure_ascii=False)) + "\n")
         self._size += len(self._lines[-1])
         if self._size >= self._limit:
-            self.flush()
+            self._flush()
 
-    def flush(self) -> None:
+    def take(self) -> list[Path]:
+        """Return the files so far, with all that was added, and begin again."""
+        self._flush()
+        paths, self.paths = self.paths, []
+        return paths
+
+    def _flush(self) -> None:
         if content := "".join(self._lines).encode():
             self.paths.append(self._folder / f"{hashlib.sha256(content).hexdigest()[:24]}.jsonl")
             with writing(self.paths[-1]) as draft:
@@ -46,7 +63,7 @@ class Catalogue:
 
     def __init__(self, documents: Iterable[Document], known: Container[int], work: Path) -> None:
         self.keys: set[int] = set()
-        self.tasks: list[list[int]] = [[]]  # The keys in each of `untagged`.
+        self.untagged = [Batch([], [])]
         self._fields: dict[str, str] = {}  # Each one's name in our own files.
         self._types: dict[str, set[type]] = {"id": set()}
         self._repeats: Counter[int] = Counter()
@@ -58,12 +75,14 @@ class Catalogue:
             row = {"document": key, "number": number, "file": document.file, "text": text}
             rows.add(row | self._cells(document))
             if key not in known:
-                self.tasks[-1].append(key)
-                texts.add({"document": key, "text": text})
-                self.tasks += [[]] if len(texts.paths) == len(self.tasks) else []
-        for pile in rows, texts:
-            pile.flush()
-        self._rows, self.untagged = rows.paths, texts.paths
+                self.untagged[-1].keys.append(key)
+                for block in _blocks(text):
+                    texts.add({"document": key, **block})
+                if len(texts.paths) >= TASKS_A_BATCH:
+                    self.untagged[-1].tasks.extend(texts.take())
+                    self.untagged.append(Batch([], []))
+        self.untagged[-1].tasks.extend(texts.take())
+        self._rows = rows.take()
 
     def queries(self) -> Iterator[str]:
         """Yield the SQL that reads each file of rows. All have the same columns."""
@@ -102,8 +121,18 @@ class Catalogue:
             found = self._types.setdefault(name, set())
             if isinstance(value, int) and not -(2**63) <= value < 2**63:
                 cells[name] = value = str(value)
+            if isinstance(value, float) and not math.isfinite(value):  # As pandas writes none.
+                cells[name] = value = None
             found.update(() if value is None else [type(value)])
         return cells
+
+
+def _blocks(text: str) -> Iterator[dict[str, Any]]:
+    """Cut a text as the tagger does. Each block has the text around it that the encoder reads."""
+    for start, end in itertools.pairwise([0, *cuts(Document(text))]):
+        shift = max(start - CONTEXT_CHARACTERS, 0)
+        around = text[shift : end + CONTEXT_CHARACTERS]
+        yield {"text": around, "shift": shift, "start": start - shift, "end": end - shift}
 
 
 def _sql_type(found: set[type]) -> str:

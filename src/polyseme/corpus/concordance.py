@@ -13,15 +13,13 @@ from polyseme.corpus import tables
 from polyseme.corpus.index_folder import Index
 from polyseme.errors import InputError
 from polyseme.inventory.base import Inventory
-from polyseme.inventory.morphology import fold
+from polyseme.inventory.morphology import fold, stems
 from polyseme.inventory.sense import PARTS_OF_SPEECH, Sense
 from polyseme.model import Location, Model
 from polyseme.text.occurrences import occurrences
 
 REACH = 120  # Characters on each side of a hit.
-ROWS_A_FETCH = 2000
 LISTED = "(SELECT unnest(from_json(?, '[\"VARCHAR\"]')))"  # A list among the parameters.
-NO_SENSE = "none"  # What `sense` is, for the uses that no sense fits.
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,9 +69,9 @@ class Concordance:
         joined = "JOIN documents USING (document)" if by else ""
         with self.index.database() as database:
             rows = database.execute(
-                f"""SELECT sense, lemma, count(*) AS uses, {value} AS value
-                FROM (FROM words WHERE {self._query.condition}) {joined} GROUP BY 1, 2, 4
-                ORDER BY sum(count(*)) OVER (PARTITION BY sense, lemma) DESC, 1, 2, 4""",
+                f"""SELECT w.sense, w.lemma, count(*) AS uses, {value} AS value
+                FROM (FROM words WHERE {self._query.condition}) AS w {joined} GROUP BY 1, 2, 4
+                ORDER BY sum(count(*)) OVER (PARTITION BY w.sense, w.lemma) DESC, 1, 2, 4""",
                 _as_json(self._query.parameters),
             ).fetchall()
         model = self.index.model
@@ -81,23 +79,33 @@ class Concordance:
 
     def hits(self, limit: int | None = None, *, spread: bool = False) -> Iterator[Hit]:
         """Yield the uses in the corpus's order. With `spread`, a limit takes a fixed sample."""
-        chosen = f"FROM words WHERE {self._query.condition}"
-        if limit is not None:
-            order = "hash(document, start)" if spread else "number, start"
-            numbered = "JOIN (SELECT document, number FROM documents) USING (document)"
-            chosen = f"SELECT * EXCLUDE number FROM ({chosen}) {numbered} ORDER BY {order} "
-            chosen += f"LIMIT {int(limit)}"
+        order = "hash(document, start)" if spread else "number, start"
+        cut = "" if limit is None else f"ORDER BY {order} LIMIT {int(limit)}"
         with self.index.database() as database:
             database.execute(
-                f"""SELECT d.id, d.file, d.number, w.start, w."end", w.text, w.lemma, w.pos,
-                    w.sense, w.confidence, w.reason,
-                    substring(d.text, greatest(w.start - {REACH}, 0) + 1, least(w.start, {REACH})),
-                    substring(d.text, w."end" + 1, {REACH})
-                FROM ({chosen}) AS w JOIN documents AS d USING (document) ORDER BY 3, 4""",
+                f"""CREATE TEMP TABLE hits AS FROM (FROM words WHERE {self._query.condition})
+                JOIN (SELECT document, number FROM documents) USING (document) {cut}""",
                 _as_json(self._query.parameters),
             )
-            while rows := database.fetchmany(ROWS_A_FETCH):
-                yield from (Hit(*row) for row in rows)
+            left = database.execute("SELECT count(DISTINCT document) FROM hits").fetchall()[0][0]
+            # A file at a time, so that no more of the corpus's text is ever held.
+            for path in self.index.files["documents"]:
+                its = tables.parquet([path])
+                rows = database.execute(
+                    f"""SELECT d.id, d.file, d.number, d.text, words FROM (
+                        SELECT document, list(
+                            (start, "end", text, lemma, pos, sense, confidence, reason)
+                            ORDER BY start
+                        ) AS words FROM hits GROUP BY document
+                    ) JOIN (SELECT document, id, file, number, text FROM {its}) AS d
+                    USING (document) ORDER BY 3"""
+                ).fetchall()
+                for name, file, number, text, words in rows:
+                    for start, end, *rest in words:
+                        around = text[max(start - REACH, 0) : start], text[end : end + REACH]
+                        yield Hit(name, file, number, start, end, *rest, *around)  # type: ignore[call-arg]
+                if not (left := left - len(rows)):
+                    return
 
     def __iter__(self) -> Iterator[Hit]:
         return self.hits()
@@ -116,11 +124,12 @@ def search(
     *,
     sense: str | None = None,
     like: str | None = None,
+    no_sense: bool = False,
     synonyms: bool = False,
     hyponyms: bool = False,
     model: Model | None = None,
 ) -> Concordance:
-    """Find a word's uses: all, those of one `sense`, or of the sense that it has in `like`.
+    """Find a word's uses: all, or those of one `sense`, of its sense in `like`, or of `no_sense`.
 
     `synonyms` adds the other words with those senses, and `hyponyms` the words for kinds of them.
     `model` is needed only if the one that made the index has moved.
@@ -132,7 +141,9 @@ def search(
     if sense is not None and like is not None:
         raise InputError("both --sense and --like were given. Give one or the other.")
     query, listed = of_word(opened.model, word), senses_of(opened.model, word)
-    if sense == NO_SENSE:
+    if no_sense:
+        if sense is not None or like is not None or synonyms or hyponyms:
+            raise InputError("--no-sense goes with no option that needs a sense. Give it alone.")
         return Concordance(opened, query._replace(condition=f"{query.condition} AND sense IS NULL"))
     if sense is not None or like is not None:
         chosen = (
@@ -144,7 +155,7 @@ def search(
     wider = [*(rows if synonyms else ()), *(_below(inventory, rows) if hyponyms else ())]
     if wider:
         synsets = list(map(inventory.synset_id, wider))
-        query = Query(f"({query.condition} OR synset IN {LISTED})", [*query.parameters, synsets])
+        query = Query(f"(({query.condition}) OR synset IN {LISTED})", [*query.parameters, synsets])
     return Concordance(opened, query)
 
 
@@ -156,8 +167,16 @@ def fields(index: Index) -> list[str]:
 
 
 def of_word(model: Model, word: str) -> Query:
-    lemmas = sorted({fold(word), *(sense.lemma for sense in senses_of(model, word))})
-    return Query(f"lemma IN ({', '.join('?' * len(lemmas))})", lemmas)
+    """A word that is not listed has each of its forms as a lemma."""
+    form, senses = fold(word), senses_of(model, word)
+    lemmas = {form, *(sense.lemma for sense in senses)}
+    if not senses:
+        lemmas |= {*stems(form, "NOUN"), f"{form}s", f"{form}es", f"{form[:-1]}ies"}
+    # "rose" is a form of the verb "rise", and not of the noun.
+    condition = (
+        f"lemma IN ({', '.join('?' * len(lemmas))}) AND (sense IS NULL OR sense IN {LISTED})"
+    )
+    return Query(condition, [*sorted(lemmas), [sense.key for sense in senses]])
 
 
 def senses_of(model: Model, word: str) -> list[Sense]:
@@ -191,7 +210,7 @@ def _like(index: Index, word: str, sentence: str) -> Sense:
     if found is None or found.sense is None:
         raise InputError(
             f"{word!r} has no sense in that sentence, since {found and found.reason}. Use "
-            f"`--sense {NO_SENSE}` for such uses, or `polyseme discover` to group them."
+            "--no-sense for such uses, or `polyseme discover` to group them."
         )
     return found.sense
 

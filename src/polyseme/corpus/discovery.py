@@ -13,6 +13,7 @@ from polyseme.corpus.concordance import REACH, Concordance, Hit, Query, of_word,
 from polyseme.corpus.index_folder import Index
 from polyseme.document import Document, Reason, Span
 from polyseme.errors import InputError, ModelError
+from polyseme.inventory.morphology import stems
 from polyseme.inventory.sense import Sense
 from polyseme.inventory.stopwords import STOPWORDS
 from polyseme.model import Location, Model
@@ -24,7 +25,7 @@ from polyseme.threads import in_batches
 
 MOST_USES = 2500  # Of one word, that are read again.
 USES_OF_EACH = 60  # The same, for each word of a ranking.
-LEAST_TEXTS = 3  # That a ranked word lacks a sense in.
+LEAST_USES = 3  # In which a ranked word lacks a sense.
 TOPIC_WEIGHT = 0.4  # Of the words around a use, beside its place among the senses.
 SHOWN = 8  # Typical words, and neighbours.
 _MAYBE_CUT = re.compile(r"^\S*\s+"), re.compile(r"\s+\S*$")
@@ -52,7 +53,7 @@ def discover(
     word: str | None = None,
     *,
     limit: int = 30,
-    sample: int = MOST_USES,
+    sample: int | None = None,
     model: Model | None = None,
 ) -> list[Group]:
     """Group a word's uses by their contexts, the largest group first.
@@ -65,7 +66,7 @@ def discover(
     if word is None:
         return list(_ranked(opened, limit))
     found = Concordance(opened, of_word(opened.model, word))
-    if not (hits := list(found.hits(sample, spread=True))):
+    if not (hits := list(found.hits(sample or MOST_USES, spread=True))):
         raise InputError(f"the index has no use of {word!r}. Check the spelling.")
     lemma = Counter(hit.lemma for hit in hits).most_common(1)[0][0]
     scale = sum(count.uses for count in found.counts()) / len(hits)
@@ -86,7 +87,7 @@ def _ranked(index: Index, limit: int) -> Iterator[Group]:
             f"""SELECT lemma, count_if(is_lacking), count(*),
                 count(DISTINCT document) FILTER (is_lacking)
             FROM (SELECT *, coalesce({lacking}, false) AS is_lacking FROM words)
-            GROUP BY lemma HAVING count_if(is_lacking) >= {LEAST_TEXTS}""",
+            GROUP BY lemma HAVING count_if(is_lacking) >= {LEAST_USES}""",
             reasons,
         ).fetchall()
 
@@ -94,16 +95,14 @@ def _ranked(index: Index, limit: int) -> Iterator[Group]:
         lemma, lacks, uses, texts = row
         return -math.sqrt(lacks / uses) * math.log(1 + math.sqrt(lacks * texts)) ** 2, lemma
 
-    for lemma, lacks, *_ in sorted((r for r in rows if r[0] not in STOPWORDS), key=evidence)[
-        :limit
-    ]:
+    words = {row[0] for row in rows} - STOPWORDS
+    singular = (r for r in rows if r[0] in words and words.isdisjoint(stems(r[0], "NOUN")))
+    for lemma, lacks, *_ in sorted(singular, key=evidence)[:limit]:
         query = Query(f"lemma = ? AND {lacking}", [lemma, *reasons])
         hits = list(Concordance(index, query).hits(USES_OF_EACH, spread=True))
         uses = _Uses(index, lemma, hits)
         nearest = int(uses.shares.sum(axis=0).argmax()) if uses.senses else None
-        yield uses.group(
-            1, grouping.Cluster(np.arange(len(hits)), nearest, True), lacks / len(hits)
-        )
+        yield uses.group(1, grouping.Bunch(np.arange(len(hits)), nearest, True), lacks / len(hits))
 
 
 class _Uses:
@@ -130,11 +129,12 @@ class _Uses:
             for sense, share, cosine in zip(use.senses, use.shares, use.cosines, strict=False):
                 if (column := columns.get(sense.key)) is not None:
                     self.shares[row, column], self.cosines[row, column] = share, cosine
-            if hit.sense in columns and self.senses[columns[hit.sense]].synset is None:
+            # Alone, the span cannot show a user's sense, nor a verb whose particle stands apart.
+            if hit.sense in columns and hit.sense not in map(str, use.senses):
                 self.shares[row] = self.cosines[row] = np.arange(len(columns)) == columns[hit.sense]
         self._words = [_content_words(hit) for hit in hits]
 
-    def group(self, number: int, cluster: grouping.Cluster, scale: float) -> Group:
+    def group(self, number: int, cluster: grouping.Bunch, scale: float) -> Group:
         members = cluster.members
         likeness = self.contexts[members] @ self.contexts[members].mean(axis=0)
         return Group(

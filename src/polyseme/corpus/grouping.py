@@ -14,25 +14,25 @@ FAR_BELOW = 0.3  # or if their mean cosine with the nearest known sense is less 
 SAME_ABOVE = 0.6  # Two new clusters whose centres have this cosine are one sense.
 
 
-class Cluster(NamedTuple):
+class Bunch(NamedTuple):
     members: Array
     sense: int | None  # The nearest known one, as a column of `shares`.
     is_new: bool
 
 
-def clusters(contexts: Array, shares: Array, cosines: Array) -> list[Cluster]:
+def clusters(contexts: Array, shares: Array, cosines: Array) -> list[Bunch]:
     """Cut the uses into many small clusters, and join those that have one meaning.
 
     `contexts` has a unit vector for each use. `shares` has the probability of each known sense, and
     `cosines` its likeness. So the number of groups follows from the uses. The largest comes first.
     """
 
-    def judged(members: Array) -> Cluster:
+    def judged(members: Array) -> Bunch:
         if not shares.shape[1]:
-            return Cluster(members, None, True)
+            return Bunch(members, None, True)
         sense = int(shares[members].sum(axis=0).argmax())
         is_unknown = shares[members].sum(axis=1).mean() < NEW_BELOW
-        return Cluster(
+        return Bunch(
             members, sense, bool(is_unknown or cosines[members].max(axis=1).mean() < FAR_BELOW)
         )
 
@@ -40,7 +40,7 @@ def clusters(contexts: Array, shares: Array, cosines: Array) -> list[Cluster]:
         map(judged, _k_means(contexts, min(len(contexts) // USES_A_CLUSTER + 1, MOST_CLUSTERS)))
     )
     known = [
-        Cluster(np.concatenate([c.members for c in small if c[1:] == (sense, False)]), sense, False)
+        Bunch(np.concatenate([c.members for c in small if c[1:] == (sense, False)]), sense, False)
         for sense in sorted({cluster.sense or 0 for cluster in small if not cluster.is_new})
     ]
     new = _joined([cluster.members for cluster in small if cluster.is_new], contexts)

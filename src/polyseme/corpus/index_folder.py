@@ -14,11 +14,11 @@ from polyseme.errors import InputError, ModelError
 from polyseme.model import Location, Model, load
 from polyseme.parts.chosen_inventory import identity
 from polyseme.storage.atomic import writing
+from polyseme.storage.manifest import INDEX_MANIFEST
 from polyseme.storage.part import short_hash
 from polyseme.threads import thread_count
 
 FORMAT = 1
-MANIFEST = "polyseme-index.json"
 WORK = ".work"
 TABLES = "documents", "words"
 AGAIN = "Run the same `polyseme index` again."
@@ -38,11 +38,11 @@ class Manifest:
 
     @classmethod
     def read(cls, folder: Path) -> Self:
-        path = folder / MANIFEST
+        path = folder / INDEX_MANIFEST
         if not path.is_file():
             raise InputError(
-                f"{folder}: not an index, since it has no {MANIFEST}. Name the --out folder of "
-                "`polyseme index`."
+                f"{folder}: not an index, since it has no {INDEX_MANIFEST}. Name the --out "
+                "folder of `polyseme index`."
             )
         try:
             stored = json.loads(path.read_bytes())
@@ -61,7 +61,7 @@ class Manifest:
         return manifest
 
     def write(self, folder: Path) -> None:
-        with writing(folder / MANIFEST) as draft:
+        with writing(folder / INDEX_MANIFEST) as draft:
             draft.write_text(json.dumps(asdict(self), indent=2) + "\n", encoding="utf-8")
 
     def whole_files(self, folder: Path, table: str) -> list[Path]:
@@ -78,6 +78,22 @@ class Manifest:
             ) from error
 
 
+def named_model(folder: Path, path: Path | None, inventory: str | None) -> Model | None:
+    """Open the model that a command's options name. The index has whichever is left out."""
+    if not (path or inventory):
+        return None
+    stored = Manifest.read(folder) if (folder / INDEX_MANIFEST).is_file() else None
+    model = load(path or (stored and stored.model) or None, inventory)
+    if (
+        stored
+        and stored.inventory
+        and not inventory
+        and "inventory" not in model.contents.shelf.own
+    ):
+        return model.with_inventory(stored.inventory)
+    return model
+
+
 def senses_hash(model: Model) -> str:
     own = dict(model.contents.shelf.own)
     inventory = identity(own.pop("inventory", None))
@@ -89,7 +105,7 @@ class Index:
 
     def __init__(self, folder: Location, model: Model | None = None) -> None:
         self.folder = folder = Path(folder).resolve()
-        manifest = Manifest.read(folder)
+        self._named, self._manifest = model, (manifest := Manifest.read(folder))
         if not manifest.files:
             raise InputError(f"{folder}: the index is not finished. {AGAIN}")
         self.files = {table: manifest.whole_files(folder, table) for table in TABLES}
@@ -102,6 +118,11 @@ class Index:
                 f"{folder}: another model made this index ({made_by}, as it was then). Name that "
                 "one, or run `polyseme index` again with this one."
             )
+
+    def current(self) -> "Index":
+        """Return the index as it is now, which is another if it has been written again."""
+        is_same = Manifest.read(self.folder) == self._manifest
+        return self if is_same else Index(self.folder, self._named)
 
     @contextmanager
     def database(self) -> Iterator[duckdb.DuckDBPyConnection]:

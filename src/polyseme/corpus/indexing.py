@@ -6,23 +6,28 @@ import json
 import logging
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from polyseme.corpus import tables
 from polyseme.corpus.catalogue import Catalogue
-from polyseme.corpus.index_folder import MANIFEST, TABLES, WORK, Manifest, senses_hash
+from polyseme.corpus.index_folder import TABLES, WORK, Manifest, senses_hash
 from polyseme.corpus.workers import workers_in
-from polyseme.document import Reason
+from polyseme.document import Document, Reason, Word
 from polyseme.errors import InputError
 from polyseme.formats.walking import Paths, as_paths, read
+from polyseme.methods import methods_for
 from polyseme.model import Location, Model, load
+from polyseme.storage.manifest import INDEX_MANIFEST
 from polyseme.storage.part import short_hash
 from polyseme.storage.progress import bar
+from polyseme.tagger import Tagger
+from polyseme.targets.blocks import Block
+from polyseme.text.passages import BLOCK_CHARACTERS
+from polyseme.threads import in_batches
 from polyseme.version import VERSION
 
-TASKS_A_FILE = 16
 WORDS = {
     "document": "BIGINT",
     "start": "INTEGER",
@@ -80,55 +85,56 @@ def index(
             catalogue = Catalogue(documents, known, team.folder)
         if not catalogue.keys:
             raise InputError(f"{as_paths(corpus)[0]}: holds no document. Name a corpus that does.")
-        tagger = manifest.model, manifest.inventory, manifest.method, manifest.tagger
-        jobs = [(*tagger, path) for path in catalogue.untagged]
-        tagged = team.run("Tagging", tag_texts, jobs, kind=tables.PARQUET)
+        settings = manifest.model, manifest.inventory, manifest.method, manifest.tagger
+        tasks = [path for batch in catalogue.untagged for path in batch.tasks]
+        done = team.run("Tagging", tag_texts, [(*settings, t) for t in tasks], kind=tables.PARQUET)
+        tagged = dict(zip(tasks, done, strict=True))
         files = {
             "words": dict(_words(folder / "words", known, catalogue, tagged)),
             "documents": dict(_documents(folder / "documents", catalogue)),
         }
         dataclasses.replace(manifest, files=files).write(folder)
         _tidy(folder, files)
-    fresh, gone = sum(map(len, catalogue.tasks)), len(known.keys() - catalogue.keys)
+    fresh, gone = len(catalogue.keys - known.keys()), len(known.keys() - catalogue.keys)
     return Indexed(len(catalogue.keys), fresh, gone)
 
 
 def tag_texts(
-    path: str | None, inventory: str | None, method: str, tagger: str, texts: Path, out: Path
+    path: str | None, inventory: str | None, method: str, signature: str, texts: Path, out: Path
 ) -> None:
-    records = [json.loads(line) for line in texts.read_bytes().splitlines()]
-    model = _model(path, inventory, method, tagger)
-    tagged = model.stream((r["text"] for r in records), method, every_word=True, workers=1)
+    tagger = _tagger(path, inventory, method, signature)
+
+    def lines(records: list[dict[str, Any]]) -> list[str]:
+        blocks = [
+            Block(Document(r["text"]), r["start"], r["end"], None, tagger.contents) for r in records
+        ]
+        return [
+            _line(record["document"], record["shift"], word)
+            for record, words in zip(records, tagger.words(blocks), strict=True)
+            for word in words
+            if word.reason not in _LEFT_OUT
+        ]
+
+    records = map(json.loads, texts.read_bytes().splitlines())
+    written = in_batches(lines, records, lambda r: len(r["text"]), BLOCK_CHARACTERS, 1)
     with tempfile.TemporaryDirectory(dir=texts.parent) as scratch:
-        with (draft := Path(scratch, "words.jsonl")).open("w", encoding="utf-8") as file:
-            for record, (_, words) in zip(records, tagged, strict=True):
-                for word in (word for word in words if word.reason not in _LEFT_OUT):
-                    sense, confidence = word.sense, word.confidence and round(word.confidence, 4)
-                    place = (
-                        record["document"],
-                        word.start,
-                        word.end,
-                        word.text,
-                        word.lemma,
-                        word.pos,
-                    )
-                    cells = (
-                        *place,
-                        sense and sense.key,
-                        sense and sense.synset,
-                        confidence,
-                        word.reason,
-                    )
-                    file.write(json.dumps(dict(zip(WORDS, cells, strict=True))) + "\n")
-        tables.write(f"FROM {tables.json_lines(draft, WORDS)}", out)
+        Path(scratch, "words.jsonl").write_text("".join(written), encoding="utf-8")
+        tables.write(f"FROM {tables.json_lines(Path(scratch, 'words.jsonl'), WORDS)}", out)
+
+
+def _line(document: int, shift: int, word: Word) -> str:
+    sense, confidence = word.sense, word.confidence and round(word.confidence, 4)
+    place = document, word.start + shift, word.end + shift, word.text, word.lemma, word.pos
+    cells = *place, sense and sense.key, sense and sense.synset, confidence, word.reason
+    return json.dumps(dict(zip(WORDS, cells, strict=True))) + "\n"
 
 
 @functools.lru_cache(maxsize=1)
-def _model(path: str | None, inventory: str | None, method: str, tagger: str) -> Model:
+def _tagger(path: str | None, inventory: str | None, method: str, signature: str) -> Tagger:
     model = load(path, inventory)
-    if _manifest(model, method).tagger != tagger:
+    if _manifest(model, method).tagger != signature:
         raise InputError(f"{path}: the model changed while it was tagging. Run the command again.")
-    return model
+    return Tagger(methods_for(method, model.contents), every_word=True)
 
 
 def _manifest(model: Model, method: str) -> Manifest:
@@ -142,7 +148,7 @@ def _earlier(folder: Path, corpus: Paths) -> Manifest | None:
     """Return what the folder holds, or refuse one that an index must not be written to."""
     if any(path.resolve().is_relative_to(folder) for path in as_paths(corpus)):
         raise InputError(f"{folder}: holds the corpus too. Name another folder for the index.")
-    if (folder / MANIFEST).is_file():
+    if (folder / INDEX_MANIFEST).is_file():
         return Manifest.read(folder)
     if folder.exists() and not (
         folder.is_dir() and all(path.name in (WORK, ".DS_Store") for path in folder.iterdir())
@@ -162,7 +168,7 @@ def _known(folder: Path, earlier: Manifest | None, manifest: Manifest) -> dict[i
 
 
 def _words(
-    folder: Path, known: Mapping[int, Path], catalogue: Catalogue, tagged: Sequence[Path]
+    folder: Path, known: Mapping[int, Path], catalogue: Catalogue, tagged: Mapping[Path, Path]
 ) -> Iterator[tuple[str, int]]:
     """Yield the files' names and sizes. Rows are sorted by lemma, so a search skips most."""
     held: dict[Path, list[int]] = {}
@@ -174,9 +180,7 @@ def _words(
             yield path.name, path.stat().st_size
         elif kept := [key for key in keys if key in catalogue.keys]:
             groups.append(([path], kept))
-    for start in range(0, len(tagged), TASKS_A_FILE):
-        some = slice(start, start + TASKS_A_FILE)
-        groups.append((list(tagged[some]), [key for its in catalogue.tasks[some] for key in its]))
+    groups += [([tagged[task] for task in b.tasks], b.keys) for b in catalogue.untagged if b.keys]
     for sources, keys in groups:
         out = folder / f"{short_hash([[path.name for path in sources], keys])}.parquet"
         query = f"FROM {tables.parquet(sources)} WHERE document IN (SELECT unnest(?))"

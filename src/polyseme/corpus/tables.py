@@ -47,7 +47,8 @@ def parquet(paths: Iterable[Path]) -> str:
 
 def json_lines(path: Path, types: Mapping[str, str]) -> str:
     columns = ", ".join(f"{_literal(name)}: '{kind}'" for name, kind in types.items())
-    largest = max(path.stat().st_size, 1)
+    with path.open("rb") as file:
+        largest = max(map(len, file), default=1)
     return (
         f"read_json({_pattern(path)}, format = 'newline_delimited', columns = {{{columns}}}, "
         f"maximum_object_size = {largest}, hive_partitioning = false)"

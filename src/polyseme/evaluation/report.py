@@ -114,7 +114,7 @@ def _plot(x: str, y: str, points: Sequence[tuple[float, float]], *, diagonal: bo
         f'<text x="40" y="{264 - 50 * n}" text-anchor="end">{n / 5:g}</text>'
         for n in range(6)
     )
-    ideal = '<path d="M45,260L295,10" stroke="#888" stroke-dasharray="4"/>' * diagonal
+    ideal = '<path d="M45,260L295,10" stroke="#888" stroke-dasharray="4"/>' if diagonal else ""
     return (
         f'<svg viewBox="0 0 310 300" role="img" aria-label="{y} against {x}">{grid}{ideal}'
         f'<polyline points="{line}" fill="none" stroke="#3b7dd8" stroke-width="2"/>'

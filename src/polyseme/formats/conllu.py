@@ -182,7 +182,7 @@ def _tokenised(
     for last, (_, end) in enumerate(spans, 1):
         if last < len(spans) and not _SENTENCE_END.match(text, end - 1) and last - first < 1000:
             continue
-        forms = (text[a:b] + " " * (not text[b : b + 1].strip()) for a, b in spans[first:last])
+        forms = (text[a:b] + ("" if text[b : b + 1].strip() else " ") for a, b in spans[first:last])
         if not first or _PARAGRAPH_BREAK.search(text, spans[first - 1][1], spans[first][0]):
             lines.append("# newpar\n")
         lines.append(f"# sent_id = {number}-{next(counter)}\n")

@@ -15,7 +15,7 @@ from typing import IO, Any
 
 from polyseme.errors import InputError
 from polyseme.formats.source import MAX_RECORD, Source
-from polyseme.storage.manifest import MANIFEST, STORED_NAME
+from polyseme.storage.manifest import INDEX_MANIFEST, MANIFEST, STORED_NAME
 
 ARCHIVES = ".tar", ".tgz", ".zip"
 _LITTER = re.compile(r"\.DS_Store|\._.*|__MACOSX|Thumbs\.db|desktop\.ini|~\$.*|\.lock")
@@ -74,7 +74,8 @@ def in_folder(folder: Path, encoding: str | None) -> list[tuple[PurePath, Source
     def walk(path: Path, above: frozenset[Path]) -> Iterator[Path]:
         if not path.is_dir() or is_hidden(path.relative_to(folder)):
             yield path
-        elif (real := path.resolve()) not in above:  # A link may lead back up.
+        # A link may lead back up, and an index is no one's text.
+        elif (real := path.resolve()) not in above and not (path / INDEX_MANIFEST).exists():
             for child in sorted(path.iterdir()):
                 yield from walk(child, above | {real})
 

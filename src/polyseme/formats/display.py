@@ -1,6 +1,5 @@
 """For the writers that show a text itself: a marked-up document as its prose."""
 
-import dataclasses
 from collections.abc import Iterable
 
 from polyseme.document import Document, Word
@@ -10,9 +9,4 @@ def as_prose(document: Document, words: Iterable[Word]) -> tuple[Document, Itera
     plain, prose = document.without_markup(), document.prose
     if plain is document or prose is None:
         return document, words
-
-    def moved(word: Word) -> Word:
-        start, end = prose.from_file(word.start, word.end)
-        return dataclasses.replace(word, start=start, end=end, text=plain.text[start:end])
-
-    return plain, map(moved, words)
+    return plain, (word.moved(prose.from_file, plain.text) for word in words)

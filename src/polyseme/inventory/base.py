@@ -110,6 +110,13 @@ class Inventory:
         senses = self.senses(fold(self.members(row)[0]), POS_OF_TYPE[self.ids[row][-1]])
         return next(sense for sense in senses if sense.row == row)
 
+    def sense_of(self, row: int, word: str) -> Sense:
+        """Return a synset's sense for a word, which may be inflected, or else for its first."""
+        form, members = fold(word), [fold(member) for member in self.members(row)]
+        inflected = (member for member in members if self.morphology.inflects(form, member))
+        lemma = form if form in members else next(inflected, members[0])
+        return next(s for s in self.senses(lemma, POS_OF_TYPE[self.ids[row][-1]]) if s.row == row)
+
     def is_name(self, sense: Sense) -> bool:
         """Tell whether the word is written with a capital in this sense."""
         words = self._members[sense.row]

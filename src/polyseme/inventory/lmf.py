@@ -11,8 +11,7 @@ from typing import IO, cast
 
 from polyseme.errors import InputError
 from polyseme.inventory.base import Inventory, Value
-from polyseme.inventory.compiler import POS_OF_TYPE, Wordnet, compile_inventory
-from polyseme.inventory.morphology import fold
+from polyseme.inventory.compiler import Wordnet, compile_inventory
 from polyseme.inventory.princeton import is_supplement_key, princeton
 from polyseme.storage import arrays
 from polyseme.storage.cache import cached
@@ -44,11 +43,7 @@ class Lmf(Inventory):
             return label
         if (row := self._rows.get(label)) is None:
             return self._key_of_base.get(princeton().resolve(label, word), label)
-        members = [fold(member) for member in self.members(row)]
-        lemma = next((m for m in members if self.morphology.inflects(fold(word), m)), members[0])
-        return next(
-            s.key for s in self.senses(lemma, POS_OF_TYPE[self.ids[row][-1]]) if s.row == row
-        )
+        return self.sense_of(row, word).key
 
     def rekeyed(self, table: Mapping[str, Value]) -> Mapping[str, Value]:
         ours = self._key_of_base

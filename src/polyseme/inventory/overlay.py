@@ -62,6 +62,11 @@ def is_in_capitals(text: str, start: int, end: int) -> bool:
     return word.isupper() and sum(map(str.isalpha, word)) > 1
 
 
+def stands_out(text: str, start: int, end: int) -> bool:
+    """Tell whether the text around a word is not all in capitals, as a headline may be."""
+    return not text[max(start - 20, 0) : end + 20].isupper()
+
+
 def are_own(senses: Iterable[Sense]) -> bool:
     """Tell whether a word's senses are a user's. Some of their labels may be the base's keys."""
     return any(sense.synset is None for sense in senses)

@@ -9,7 +9,6 @@ import numpy as np
 
 from polyseme.inventory.base import Inventory
 from polyseme.inventory.compiler import POS_OF_TYPE, Listing, Synset, Wordnet, compile_inventory
-from polyseme.inventory.morphology import fold
 from polyseme.inventory.princeton_files import fetch_files
 from polyseme.storage import arrays
 from polyseme.storage.arrays import Array
@@ -64,13 +63,7 @@ class Princeton(Inventory):
             ]
         else:
             rows = []
-        for row in rows:
-            first, form = self.first_member(row), fold(word)
-            members = [member.lower() for member in self.members(row)]
-            lemma = next((m for m in members if self.morphology.inflects(form, m)), first.lemma)
-            senses = self.senses(form if form in members else lemma, first.pos or "")
-            return next(sense.key for sense in senses if sense.row == row)
-        return label
+        return self.sense_of(rows[0], word).key if rows else label
 
     def nltk_name(self, row: int) -> str | None:
         first, kind = self.first_member(row), self.ids[row][-1]

@@ -125,7 +125,7 @@ class Contents:
 
     @functools.cached_property
     def examples(self) -> Examples:
-        return Examples.load(self.shelf.own.get("examples")).relabelled(self.inventory.resolve)
+        return Examples.load(self.shelf.own.get("examples"), self.inventory)
 
     @functools.cached_property
     def overlay(self) -> Overlay:

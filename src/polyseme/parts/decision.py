@@ -30,6 +30,14 @@ class Outcomes(NamedTuple):
     rows: Array
     options: Sequence[tuple[Sense, ...]]  # The senses with which each option's outcomes begin.
 
+    @property
+    def kinds(self) -> Array:
+        return self.rows[:, 0].astype(int)
+
+    @property
+    def synsets(self) -> Array:
+        return self.rows[:, 3].astype(int)
+
 
 class Question(NamedTuple):
     """A word in its text. For each option: the pieces of its vector, and its last word's first."""

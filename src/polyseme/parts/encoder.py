@@ -9,7 +9,7 @@ import numpy as np
 
 from polyseme.parts.piece_table import PieceTable
 from polyseme.parts.pieces import cases, covered, split
-from polyseme.parts.states import Encoded, States, topics_around
+from polyseme.parts.states import States, TopicSums
 from polyseme.parts.tuning import Tuning
 from polyseme.storage.arrays import Array
 from polyseme.storage.part import Part
@@ -49,23 +49,19 @@ class Encoder:
         self._takes_ids = self._session.get_inputs()[0].name == "pieces"
         self._width: int = self._session.get_outputs()[0].shape[-1]
 
-    def encode(self, text: str, spans: Spans) -> Encoded:
-        return self.read(text, spans).of(spans)
-
     def topic(self, text: str, start: int, end: int) -> Array:
         """Return the topic around a span. That needs no run of the network."""
         cut = self._cut(text, [(start, end)])
         firsts, ends = covered(cut.offsets, [(start, end)]).T
         edges = np.array([0, len(cut.pieces)])
-        topic: Array = topics_around(self.table.topics(cut.pieces), firsts, ends, edges)[0]
+        topic: Array = TopicSums(self.table.topics(cut.pieces), edges).around(firsts, ends)[0]
         return topic
 
-    def read(self, text: str, spans: Spans) -> States:
-        """Run the windows that hold any part of these spans."""
-        return self.read_many([(text, spans)])[0]
-
     def read_many(self, requests: Sequence[tuple[str, Spans]]) -> list[States]:
-        """Windows of one length run together. No row of the graph depends on another window."""
+        """Run the windows that hold any part of each text's spans.
+
+        Those of one length run together. No row of the graph depends on another window.
+        """
         texts = [self._cut(*request) for request in requests]
         by_length = defaultdict(list)
         for number, text in enumerate(texts):

@@ -8,8 +8,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self, TypeVar
 
+from polyseme.inventory import princeton
 from polyseme.inventory.base import Inventory
-from polyseme.inventory.overlay import Overlay, is_in_capitals
+from polyseme.inventory.overlay import Overlay, is_in_capitals, stands_out
 from polyseme.inventory.sense import Sense
 from polyseme.storage.part import Part
 
@@ -84,7 +85,9 @@ class Examples:
                         for label in labels
                     )
                     overlay.add(lemma, pos, senses, {e.text[e.start : e.end] for e in examples})
-            if not self.closed and all(is_in_capitals(e.text, e.start, e.end) for e in examples):
+            if not self.closed and all(
+                is_in_capitals(*e[:3]) and stands_out(*e[:3]) for e in examples
+            ):
                 overlay.needs_capitals.add(lemma)
         return overlay
 
@@ -103,13 +106,19 @@ class Examples:
         return lzma.compress(json.dumps(content).encode(), preset=1)
 
     @classmethod
-    def load(cls, part: Part | None) -> Self:
+    def load(cls, part: Part | None, inventory: Inventory | None = None) -> Self:
+        """Labels that were stored under another inventory are carried over to this one."""
         if part is None:
             return cls([], [])
         content = json.loads(lzma.decompress(part.read(FILE)))
         labelled = [Example(content["texts"][text], *rest) for text, *rest in content["labelled"]]
         glossary = [Definition(*row) for row in content["glossary"]]
-        return cls(labelled, glossary, part.facts["method"], part.facts.get("closed", False))
+        examples = cls(labelled, glossary, part.facts["method"], part.facts.get("closed", False))
+        if inventory is None or inventory.name == part.facts.get("inventory", princeton.NAME):
+            return examples
+        labels = {example.sense: example.sense for example in examples.everything}
+        carried = {old: new for new, old in inventory.rekeyed(labels).items()}
+        return examples.relabelled(lambda label, _: carried.get(label, label))
 
     @functools.cached_property
     def _by_sense(self) -> dict[tuple[str, str], list[Example]]:

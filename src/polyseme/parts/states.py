@@ -40,13 +40,21 @@ def span_means(states: Array, firsts: Array, ends: Array) -> Array:
     return totals
 
 
-def topics_around(topics: Array, firsts: Array, ends: Array, edges: Array) -> Array:
-    """Return the unit vector of the pieces near each span. None is taken across one of `edges`."""
-    totals = np.zeros((len(topics) + 1, topics.shape[1]), np.int32)
-    np.cumsum(topics, axis=0, out=totals[1:])
-    text = edges.searchsorted(firsts, "right").clip(1, len(edges) - 1)
-    near = len(TOPIC_REACHES) * (totals[firsts] - totals[ends])
-    for reach in TOPIC_REACHES:
-        near += totals[np.minimum(ends + reach, edges[text])]
-        near -= totals[np.maximum(firsts - reach, edges[text - 1])]
-    return unit(near.astype(np.float32))
+class TopicSums:
+    """Running sums of pieces' topics. `edges` are where one text ends and the next begins."""
+
+    def __init__(self, topics: Array, edges: Array) -> None:
+        self._totals = np.zeros((len(topics) + 1, topics.shape[1]), np.int32)
+        np.cumsum(topics, axis=0, out=self._totals[1:])
+        self._edges = edges
+
+    def around(self, firsts: Array, ends: Array) -> Array:
+        """Return the unit vector of the pieces near each span, or zero if it has no piece."""
+        totals, edges = self._totals, self._edges
+        text = edges.searchsorted(firsts, "right").clip(1, len(edges) - 1)
+        near = len(TOPIC_REACHES) * (totals[firsts] - totals[ends])
+        for reach in TOPIC_REACHES:
+            near += totals[np.minimum(ends + reach, edges[text])]
+            near -= totals[np.maximum(firsts - reach, edges[text - 1])]
+        near[firsts >= ends] = 0
+        return unit(near.astype(np.float32))

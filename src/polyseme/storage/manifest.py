@@ -15,6 +15,7 @@ from polyseme.storage.migration import FORMAT, migrate
 from polyseme.storage.part import REMEDY, HeldFile, ListedFile, Part
 
 MANIFEST = "polyseme.json"
+INDEX_MANIFEST = "polyseme-index.json"
 WORDNET = "3.0"  # Whose keys a model's counts have. Its part `inventory` may name another.
 DEFAULT_MODEL = Path(__file__).parent.with_name("default_model")
 _LISTED = {"name", "bytes", "sha256"}

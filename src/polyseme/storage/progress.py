@@ -11,10 +11,13 @@ SECONDS_BETWEEN_LOG_LINES = 30
 @contextmanager
 def bar(title: str, total: float | None, *, show: bool = True) -> Iterator[Callable[[float], None]]:
     """Yield a function that advances the bar. A log file gets plain lines in its place."""
+    if not show:
+        yield lambda amount: None
+        return
     from rich import progress  # Most runs of the command show none.
     from rich.console import Console
 
-    console = Console(stderr=True, quiet=not show, markup=False, highlight=False, soft_wrap=True)
+    console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
     display = progress.Progress(
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),

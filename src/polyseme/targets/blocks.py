@@ -53,13 +53,14 @@ def blocks(document: Document, contents: Contents) -> Iterator[Block]:
     spans = sorted(document.spans or (), key=lambda span: span.start)
     starts = np.array([span.start for span in spans], np.int64)
     start = 0
-    for end in _cuts(document):
+    for end in cuts(document):
         inside = spans[starts.searchsorted(start) : starts.searchsorted(end)]
         yield Block(document, start, end, None if document.spans is None else inside, contents)
         start = end
 
 
-def _cuts(document: Document) -> Iterator[int]:
+def cuts(document: Document) -> Iterator[int]:
+    """Yield the end of each block."""
     if tokens := document.parsed:
         places = iter(tokens.starts[tokens.parse.sentence_starts].tolist())
     else:

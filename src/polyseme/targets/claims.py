@@ -32,6 +32,13 @@ CAPITALS_BIAS = 2.0  # For a term such as "IT", where the text around it is not 
 OTHER_ROLE = 0.01  # What is left of the odds in another part of speech.
 
 
+class Share(NamedTuple):
+    """The probability that a use has one of the own senses, and whether it gets one."""
+
+    probability: float
+    wins: bool
+
+
 class _Evidence(NamedTuple):
     """What one sense's examples, or one of its definitions, look like."""
 
@@ -53,8 +60,7 @@ class Claim:
         self._bias = SEVERAL_BIAS if len(senses) > 1 else 0.0
         lister, word = lister_of(contents), senses[0].lemma.replace("_", " ")
         outcomes = lister.outcomes(lister.of_span(word, 0, len(word)))
-        kinds, _, _, rows, *_ = outcomes.rows.T.astype(int)
-        self._rows = rows[kinds == LISTED]
+        self._rows = outcomes.synsets[outcomes.kinds == LISTED]
         self._evidence: list[_Evidence] = []
         self._taken: dict[int, Sense] = {}
         for sense in senses:
@@ -64,8 +70,7 @@ class Claim:
             self._read_definitions(sense)
         self.taken = {s: self._taken[s.row] for s in outcomes.options[0] if s.row in self._taken}
 
-    def share(self, use: Use, is_acronym: bool) -> float:
-        """Return the probability that a use has one of the own senses."""
+    def share(self, use: Use, is_acronym: bool) -> Share:
         is_taken = np.array([row in self._taken for row in use.rows.tolist()])
         agreements = [1.0 if is_acronym else float(e.roles @ use.roles) for e in self._evidence]
         own = max(
@@ -73,9 +78,12 @@ class Claim:
             for evidence, agreement in zip(self._evidence, agreements, strict=True)
         )
         rival = float(use.cosines[~is_taken].max(initial=LEAST_RIVAL))
-        odds = math.exp(own + RIVAL_WEIGHT * rival + self._bias + CAPITALS_BIAS * is_acronym)
+        bias = self._bias + CAPITALS_BIAS if is_acronym else self._bias
+        odds = math.exp(own + RIVAL_WEIGHT * rival + bias)
         taken = float(use.shares[is_taken].sum())
-        return taken + (1 - taken) * odds / (1 + odds)
+        share = taken + (1 - taken) * odds / (1 + odds)
+        leads = is_taken[use.shares.argmax()] and use.shares.max() > 1 - use.shares.sum()
+        return Share(share, bool(share > 0.5 or leads))
 
     def _read_examples(self, sense: Sense) -> None:
         contents = self._contents

@@ -37,7 +37,7 @@ class EncoderTargets(TargetFinder):
             tokens = _tokens(block)
             ranges = scales.pieces(number, [token[:2] for token in tokens])
             page = _Page(block, tokens, ranges, [float(a < b) for a, b in ranges], [])
-            found.append(own_targets(self.overlay, scales, *page[:-1]))
+            found.append(own_targets(self.overlay, scales, block, tokens, ranges, page.free))
             _ask(page, scales, is_function, questions)
             pages.append(page)
         verdicts = scales.weigh(questions)
@@ -60,27 +60,28 @@ class EncoderTargets(TargetFinder):
             options, outcomes = verdicts.options[number], questions[number].outcomes
             chosen = _cover(row, phrases, options, free) if phrases else 0
             senses, (first, _, best, no_sense) = outcomes.options[chosen], options[chosen]
+            fits = best > no_sense
             # A user's examples may yet tip the balance.
-            fits = best > no_sense or (examples and any(map(examples.of, senses)))
-            if not (fits or self.every_word):
+            is_open = fits or (examples and any(map(examples.of, senses)))
+            if not (is_open or (self.every_word and (senses or chosen))):
                 continue
             (start, end, form), particle = tokens[row], None
             if chosen and phrases[chosen - 1].is_separated:
                 particle = tokens[phrases[chosen - 1].last][:2]
             elif chosen:
                 end = tokens[phrases[chosen - 1].last].end
-            if not senses:
-                continue
             shares = verdicts.shares[first : first + len(senses)]
-            lemma, pos = (sense := senses[shares.argmax()]).lemma, sense.pos
-            if lemma[-1] == "." != text[end - 1] and text.startswith(".", end):
+            sense = senses[shares.argmax()] if senses else None
+            lemma, pos = (sense.lemma, sense.pos) if sense else (fold(text[start:end]), None)
+            if lemma.endswith(".") and text[end - 1 : end + 1].find(".") == 1:
                 end += 1
-            free[row] = 0.0
-            if fits:
-                odds = Odds(shares if weight == 1 else weight * shares, weight * no_sense)
-                yield Target(start, end, lemma, pos, senses, None, odds, None, particle)
-            else:
+            free[row], reason = 0.0, None
+            if not fits:
                 reason = Reason.MISSING if chosen else verdicts.why_no_sense(number, outcomes)
+            if is_open:
+                odds = Odds(shares if weight == 1 else weight * shares, weight * no_sense)
+                yield Target(start, end, lemma, pos, senses, None, odds, reason, particle)
+            else:
                 word = (lemma, pos) if reason == Reason.MISSING else (form, None)
                 yield Target(start, end, *word, (), reason=reason, particle=particle)
 

@@ -48,8 +48,8 @@ class GivenToEncoder(TargetFinder):
             return target
         if own[0].lemma in self.overlay.needs_capitals and not is_in_capitals(text, *target[:2]):
             return None
-        (share,) = own_shares(scales, block, [target], [pieces])
-        return target._replace(weight=share) if share > 0.5 else None
+        ((share, wins),) = own_shares(scales, block, [target], [pieces])
+        return target._replace(weight=share) if wins else None
 
     def _outcomes(self, text: str, span: Span, lister: OutcomeLister) -> Outcomes:
         parts = _parts(span)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from polyseme.inventory.overlay import Overlay
+from polyseme.inventory.overlay import Overlay, stands_out
 from polyseme.targets.blocks import Block
-from polyseme.targets.claims import claim_of
+from polyseme.targets.claims import Share, claim_of
 from polyseme.targets.target import Target
 from polyseme.targets.uses import view
 from polyseme.targets.weighing import Scales
@@ -32,26 +32,28 @@ def own_targets(
     matches = list(_matches(overlay, scales, text, tokens, ranges)) if overlay.longest else []
     pieces = [(ranges[rows[0]][0], ranges[rows[-1]][1]) for rows, _ in matches]
     shares = own_shares(scales, block, [target for _, target in matches], pieces)
-    for (rows, target), share in zip(matches, shares, strict=True):
+    for (rows, target), (share, wins) in zip(matches, shares, strict=True):
         if all(free[row] for row in rows):
-            targets += [target._replace(weight=share)] if share > 0.5 else []
+            if wins:
+                targets.append(target._replace(weight=share))
             for row in rows:
-                free[row] *= 0.0 if share > 0.5 else 1 - share
+                free[row] *= 0.0 if wins else 1 - share
     return targets
 
 
 def own_shares(
     scales: Scales, block: Block, targets: Sequence[Target], pieces: Sequence[Sequence[int]]
-) -> list[float]:
-    """Return the probability that each target has one of its own senses, and none of the others."""
+) -> list[Share]:
+    """Weigh each target's own senses against its others."""
     contents, text = block.contents, block.document.text
     places = [(text, *target[:2], its) for target, its in zip(targets, pieces, strict=True)]
     shares = []
     for target, use in zip(targets, view(scales, places), strict=True):
-        around = text[max(target.start - 20, 0) : target.end + 20]
-        is_acronym = target.lemma in contents.overlay.needs_capitals and not around.isupper()
-        claim = claim_of(contents, target.senses) if len(use.rows) else None
-        shares.append(claim.share(use, is_acronym) if claim else 1.0)
+        is_acronym = target.lemma in contents.overlay.needs_capitals and stands_out(
+            text, *target[:2]
+        )
+        claim = claim_of(contents, target.senses) if use.senses else None
+        shares.append(claim.share(use, is_acronym) if claim else Share(1.0, True))
     return shares
 
 

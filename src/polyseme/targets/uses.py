@@ -50,10 +50,10 @@ def view(scales: Scales, places: Sequence[tuple[str, int, int, Sequence[int]]]) 
     for question, (option,), vector, topic in zip(
         questions, verdicts.options, *scales.vectors(questions), strict=True
     ):
-        (senses,), kinds = question.outcomes.options, question.outcomes.rows[:, 0]
+        (senses,), kinds = question.outcomes.options, question.outcomes.kinds
         shares = verdicts.shares[option.first : option.first + len(kinds)]
         count = int((kinds == LISTED).sum())
-        rows = question.outcomes.rows[:count, 3].astype(int)
+        rows = question.outcomes.synsets[:count]
         cosines = verdicts.cosines[option.first : option.first + count]
         roles = scales.roles[question.pieces[0][0]]
         uses.append(Use(vector, topic, senses, rows, shares[:count], cosines, roles))

@@ -11,6 +11,7 @@ from polyseme.inventory.sense import PARTS_OF_SPEECH
 from polyseme.parts.contents import Contents
 from polyseme.parts.decision import (
     FUNCTION_WORD,
+    KINDS,
     LISTED,
     MISSING,
     UNLISTED_NAME,
@@ -21,7 +22,7 @@ from polyseme.parts.decision import (
     Terms,
 )
 from polyseme.parts.pieces import covered
-from polyseme.parts.states import span_means, topics_around
+from polyseme.parts.states import TopicSums, span_means
 from polyseme.storage.arrays import Array, softmax
 from polyseme.targets.blocks import Block, encode
 from polyseme.targets.outcomes import OutcomeLister
@@ -48,10 +49,9 @@ class Verdicts(NamedTuple):
     options: list[list[Option]]  # By question.
 
     def why_no_sense(self, number: int, outcomes: Outcomes) -> str:
-        first, (kind, _, _, _, is_offered, *_) = self.options[number][0].first, outcomes.rows.T
-        masses = np.bincount(
-            kind.astype(int), self.shares[first : first + len(kind)] * (1 - is_offered), 5
-        ).tolist()
+        first, is_answer = self.options[number][0].first, [bool(s) for s in outcomes.senses]
+        shares = np.where(is_answer, 0, self.shares[first : first + len(is_answer)])
+        masses = np.bincount(outcomes.kinds, shares, len(KINDS)).tolist()
         return max(_KINDS, key=lambda reason: sum(masses[kind] for kind in _KINDS[reason]))
 
 
@@ -72,6 +72,7 @@ class Scales:
         self._edges = np.cumsum([0, *(len(states.pieces) for states in self._read)])
         spare = np.zeros((1, self._read[0].pieces.shape[1]), np.float32)  # For a span after all.
         self._states = np.vstack([*(states.pieces for states in self._read), spare])
+        self._topics = TopicSums(np.vstack([states.topics for states in self._read]), self._edges)
         self._heads = contents.decision_head(self._states)
         self.roles = softmax(self._heads[:, :WORD_CLASSES])
         self.lister = lister_of(contents)
@@ -116,6 +117,5 @@ class Scales:
 
     def _vectors(self, spans: Array) -> tuple[Array, Array]:
         firsts, ends, _ = spans.T
-        topics = np.vstack([states.topics for states in self._read])
         words = self._contents.sense_vectors.project(span_means(self._states, firsts, ends))
-        return words, topics_around(topics, firsts, ends, self._edges)
+        return words, self._topics.around(firsts, ends)

@@ -65,7 +65,7 @@ def train(
         inherited = dict(contents.shelf.own)
         if model.path == out.resolve():  # It may have been trained again since it was opened.
             inherited |= held
-        before = Examples.load(inherited.get("examples")).relabelled(reader.label)
+        before = Examples.load(inherited.get("examples"), inventory).relabelled(reader.label)
         earlier = inherited.get("examples") or (None if replace else held.get("examples"))
         usual = earlier.facts["method"] if earlier else DEFAULT
         chosen = usual if method == "auto" else method
@@ -146,6 +146,7 @@ def _part(contents: Contents, examples: Examples, progress: bool) -> Part:
     facts: dict[str, object] = {
         "method": examples.method,
         "closed": examples.closed,
+        "inventory": contents.inventory.name,
         "examples": len(examples.labelled),
         "definitions": len(examples.glossary),
     }

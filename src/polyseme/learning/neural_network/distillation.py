@@ -19,9 +19,10 @@ from polyseme.learning.neural_network.bert import Bert, precision
 from polyseme.learning.neural_network.checkpoints import restore, save
 from polyseme.learning.neural_network.export import export_encoder
 from polyseme.learning.neural_network.fitting import FITTED, Scored, fit_weights
-from polyseme.learning.neural_network.readings import Bundle, Readings
+from polyseme.learning.neural_network.raw_windows import Bundle, RawWindows
 from polyseme.learning.neural_network.warm_start import restore_bert
 from polyseme.model import Model
+from polyseme.parts import piece_table, sense_vectors
 from polyseme.parts.contents import Contents
 from polyseme.parts.decision import WORD_CLASSES, Question, Terms
 from polyseme.storage import arrays
@@ -56,13 +57,13 @@ class Plan:
 def distil(corpus: Sequence[Path], model: Model, out: Path, work: Path | None, plan: Plan) -> None:
     check_destination(out)
     teacher, part = model.contents, model.contents.shelf["encoder"]
-    if "pieces.npz" not in part.files:
+    if piece_table.FILE not in part.files:
         raise InputError("this model's encoder is too old to be distilled. Train it again first.")
-    readings = Readings(corpus, teacher.encoder.table.tokenizer, plan.window, plan.seed)
+    windows = RawWindows(corpus, teacher.encoder.table.tokenizer, plan.window, plan.seed)
     student = _student(part, plan)
-    key = [dataclasses.asdict(plan), part.fingerprint, readings.signature, code_hash(__name__)]
+    key = [dataclasses.asdict(plan), part.fingerprint, windows.signature, code_hash(__name__)]
     run = (work or Path(f"{out.resolve()}.work")) / short_hash(key)
-    _teach(student, teacher, readings, plan, run / "checkpoint.safetensors")
+    _teach(student, teacher, windows, plan, run / "checkpoint.safetensors")
 
     with bar("Exporting and calibrating", None):
         weights = teacher.decision_head.weights
@@ -74,9 +75,9 @@ def distil(corpus: Sequence[Path], model: Model, out: Path, work: Path | None, p
         }
         fast = Part({"encoder.onnx": export_encoder(student)}, facts)
         small = Contents(Shelf({"encoder": part, "fast": fast}, {}), teacher.inventory).fast()
-        scored = _judged(small, teacher, readings.texts[:CALIBRATION_TEXTS])
+        scored = _judged(small, teacher, windows.texts[:CALIBRATION_TEXTS])
         facts |= fit_weights(scored, weights, FITTED)._asdict()
-    write_parts(out, {"fast": Part(fast.files, facts)})
+    write_parts(out, {**teacher.shelf.own, "fast": Part(fast.files, facts)})
 
 
 def _student(part: Part, plan: Plan) -> Bert:
@@ -96,11 +97,11 @@ def _student(part: Part, plan: Plan) -> Bert:
     return bert.eval()  # It reads no text often enough to need dropout.
 
 
-def _teach(student: Bert, teacher: Contents, readings: Readings, plan: Plan, path: Path) -> None:
-    stored = arrays.load(teacher.shelf["encoder"].open("senses.npz"))
+def _teach(student: Bert, teacher: Contents, windows: RawWindows, plan: Plan, path: Path) -> None:
+    stored = arrays.load(teacher.shelf["encoder"].open(sense_vectors.FILE))
     maps = [torch.as_tensor(stored[name]) for name in ("projection", "bias", "heads", "heads_bias")]
     optimiser = torch.optim.AdamW(student.parameters(), betas=(0.9, 0.98), fused=True)
-    steps = math.ceil(plan.pieces / BUNDLES_A_STEP / readings.bundle_pieces)
+    steps = math.ceil(plan.pieces / BUNDLES_A_STEP / windows.bundle_pieces)
     _, step = restore(student, optimiser, path)
 
     def read(some: list[Bundle]) -> list[Array]:
@@ -108,7 +109,7 @@ def _teach(student: Bert, teacher: Contents, readings: Readings, plan: Plan, pat
 
     with bar("Distilling", steps - step) as advance:
         while step < steps:
-            bundles = readings.bundles(step, min(STEPS_A_ROUND, steps - step) * BUNDLES_A_STEP)
+            bundles = windows.bundles(step, min(STEPS_A_ROUND, steps - step) * BUNDLES_A_STEP)
             states = list(in_batches(read, iter(bundles), lambda _: 1, BUNDLES_A_STEP, None))
             for start in range(0, len(bundles), BUNDLES_A_STEP):
                 some = slice(start, start + BUNDLES_A_STEP)

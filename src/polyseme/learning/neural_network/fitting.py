@@ -10,7 +10,7 @@ from polyseme.learning.neural_network.batches import Batch
 from polyseme.learning.neural_network.exercises import Exercise
 from polyseme.parts.contents import Contents
 from polyseme.parts.decision import IMPOSSIBLE, Terms, Weights
-from polyseme.parts.states import span_means, topics_around
+from polyseme.parts.states import TopicSums, span_means
 from polyseme.storage.arrays import Array
 
 WINDOWS_A_TABLE = 32
@@ -62,7 +62,7 @@ def _score(contents: Contents, windows: Sequence[Exercise], weight: float) -> Sc
     firsts, ends, _ = batch.table.spans.T
     edges = np.cumsum([0, *map(len, framed)])
     words = contents.sense_vectors.project(span_means(states, firsts, ends))
-    topics = topics_around(np.vstack(framed), firsts, ends, edges)
+    topics = TopicSums(np.vstack(framed), edges).around(firsts, ends)
     likenesses = contents.sense_vectors.likenesses(batch.table, words, topics)
 
     def view(outcomes: Array) -> tuple[Array, Array]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import torch
 
+from polyseme.errors import InputError
 from polyseme.inventory.base import Inventory
 from polyseme.inventory.modern import modern
 from polyseme.learning.neural_network.batches import Course, for_testing
@@ -31,7 +32,7 @@ from polyseme.parts.decision import Weights
 from polyseme.storage import arrays
 from polyseme.storage.arrays import Array
 from polyseme.storage.code_hash import code_hash
-from polyseme.storage.part import Part, Shelf, short_hash
+from polyseme.storage.part import Part, Shelf, digest, short_hash
 from polyseme.storage.progress import bar
 from polyseme.storage.updating import check_destination, write_parts
 
@@ -51,7 +52,10 @@ def train_encoder(
     inventory, tuning = modern(), default.shelf["encoder"].facts["tuning"]
     recipe = dataclasses.replace(recipe, is_warm=start is not None)
     work = work or Path(f"{out.resolve()}.work")
-    processor = torch.device(device or ("cuda" if torch.cuda.is_available() else "cpu"))
+    try:
+        processor = torch.device(device or ("cuda" if torch.cuda.is_available() else "cpu"))
+    except RuntimeError as error:
+        raise InputError(f"{device!r} is not a device. Use cpu or cuda.") from error
     definitions = _definitions(inventory, recipe.definition_encoder, work, processor)
     tokenizer = load_tokenizer(recipe.base)
 
@@ -125,7 +129,8 @@ def _finished(part: Part, inventory: Inventory, development: Sequence[Sequence[E
 
 
 def _definitions(inventory: Inventory, model: str, work: Path, device: torch.device) -> Array:
-    key = short_hash([model_hash(model), code_hash(encode_definitions.__module__)])
+    glosses = digest(inventory.array("glosses").tobytes())
+    key = short_hash([model_hash(model), glosses, code_hash(encode_definitions.__module__)])
     path = work / f"definitions-{key}.npz"
     if not arrays.is_whole(path):
         arrays.save(path, {"vectors": encode_definitions(inventory, model, device)})

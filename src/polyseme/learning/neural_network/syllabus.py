@@ -59,7 +59,8 @@ class Syllabus:
             lessons.of_document(d) for path in materials.examples for d in _read(path)
         ]
         self.sentences += map(_defined, _supplement(inventory))
-        self.sentences += lessons.foreign(materials.foreign) if materials.foreign else ()
+        if materials.foreign:
+            self.sentences += lessons.foreign(materials.foreign)
         self.given = {
             name: list(map(lessons.of_document, documents))
             for name, documents in [
@@ -97,6 +98,8 @@ class Syllabus:
             return [each for kind in kinds for each in lessons.written(data, f"{kind}.{part}")]
 
         train, dev = (labels(f"multiwords.{part}", f"words.{part}") for part in ("train", "dev"))
+        if not train:
+            raise InputError(f"{data}: has no labelled/words.train.jsonl. Name the data's folder.")
         dev = _spread([label for label in dev if label["draw"] != "unsure"])
         found = lessons.in_context(train + dev, corpus)
         self.labels = _partly_parsed(found[: len(train)], PARSED_LABELS)

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 
@@ -31,7 +32,11 @@ class ContextBags:
         return total
 
     def score(self, text: str, target: Target) -> Scores | None:
-        if not any(map(self._examples.of, target.senses)):
+        # An encoder's target has the senses of all its readings, of which one has won.
+        is_read = [
+            not target.odds or (s.lemma, s.pos) == (target.lemma, target.pos) for s in target.senses
+        ]
+        if target.reason or not any(map(self._examples.of, compress(target.senses, is_read))):
             return None
         classifier, prior = self._classifier(target.senses)
         context = self._context(text, target.start, target.end)
@@ -43,7 +48,7 @@ class ContextBags:
                 source = "" if feature.kind == "word" else f", for {context.sources[feature]}"
                 yield Term(feature.kind, feature.name + source, weights)
 
-        return Scores(softmax(prior + logs.sum(axis=0)), terms)
+        return Scores(softmax(np.where(is_read, prior + logs.sum(axis=0), -np.inf)), terms)
 
     def _fit(self, senses: tuple[Sense, ...]) -> tuple[NaiveBayes, Array]:
         examples = [self._examples.of(sense) for sense in senses]

@@ -29,7 +29,7 @@ export async function chart(word, field, inventory) {
     const node = folded([senseName(its[0], word), bar(segments, figure)]);
     const open = () => {
       if (field) node.append(byValue(its, totals, bands));
-      node.append(lines({ word, sense: its[0].sense ?? "none" }, total(its), inventory));
+      node.append(lines(its[0].sense ? { word, sense: its[0].sense } : { word, no_sense: true }, total(its), inventory));
     };
     node.addEventListener("toggle", open, { once: true });
     return node;

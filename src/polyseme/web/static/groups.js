@@ -44,7 +44,7 @@ function description(group) {
 }
 
 function showName(node, corrections) {
-  const { word, examples } = groupOf.get(node);
+  const { word, examples, inventory } = groupOf.get(node);
   if (!examples.length) return put(node, note("None of its lines can serve as an example."));
   const isExample = ({ passage, start }) => examples.some((each) => each.start === start && each.text === passage);
   const named = corrections.filter((each) => each.inGroup && isExample(each));
@@ -54,7 +54,7 @@ function showName(node, corrections) {
   }
   if (node.querySelector("form")) return; // It may hold a half-typed name.
   const labelled = (sense) => examples.map(({ text: passage, start, end }) =>
-    ({ passage, start, end, text: around(passage, { start, end })[1], lemma: word, sense, inGroup: true }));
+    ({ passage, start, end, text: around(passage, { start, end })[1], lemma: word, sense, inventory, inGroup: true }));
   put(node, labelForm("A name for this sense", "Name the group", (sense) => {
     add(labelled(sense));
     node.querySelector("button").focus();

@@ -26,7 +26,7 @@ class Bundle(NamedTuple):
     cases: Array
 
 
-class Readings:
+class RawWindows:
     """A document gives chunks by the root of its length, so that no book drowns the articles."""
 
     bundle_pieces = BUNDLE_PIECES
@@ -54,7 +54,8 @@ class Readings:
         while len(full) < count:
             window = self._window_of(self.texts[random.integers(len(self.texts))], random)
             alike = waiting.setdefault(length := window.shape[1], [])
-            alike += [window] if length else []
+            if length:
+                alike.append(window)
             if (len(alike) + 1) * (length + 2) > BUNDLE_PIECES:
                 full.append(Bundle(*np.stack(waiting.pop(length), axis=1)))
         return full
