@@ -60,6 +60,9 @@ def tag(
         every_word=every_word,
         workers=workers,
     )
-    tagged = with_progress(tagged) if not sys.stdout.isatty() else tagged
-    write(tagged, sys.stdout, formats.Style(alternatives, are_several(files or "-")))
+    write(
+        tagged if sys.stdout.isatty() else with_progress(tagged),
+        sys.stdout,
+        formats.Style(alternatives, are_several(files or "-")),
+    )
     sys.stdout.flush()  # Here a closed pipe still ends quietly.

@@ -16,7 +16,7 @@ from polyseme.storage import arrays
 from polyseme.storage.arrays import Array
 from polyseme.threads import in_batches
 
-MOST_SYNSETS = 50_000
+MOST_SYNSETS = 30_000
 HOLD_OUT_EVERY = 10
 HIDDEN = 1024
 EPOCHS, BATCH = 12, 256

@@ -12,6 +12,7 @@ from polyseme.parts.contents import Contents
 from polyseme.parts.decision import IMPOSSIBLE, Terms, Weights
 from polyseme.parts.states import TopicSums, span_means
 from polyseme.storage.arrays import Array
+from polyseme.threads import in_batches
 
 WINDOWS_A_TABLE = 32
 FITTED = [name for name in Weights._fields if name != "defined_bias"]  # That needs senses held out.
@@ -34,10 +35,13 @@ class Scored(NamedTuple):
 
 def score(contents: Contents, data_sets: Sequence[Sequence[Exercise]]) -> Iterator[Scored]:
     """Each data set weighs the same."""
-    for windows in data_sets:
-        weight = 1 / sum(len(window.problems) for window in windows) / len(data_sets)
-        for start in range(0, len(windows), WINDOWS_A_TABLE):
-            yield _score(contents, windows[start : start + WINDOWS_A_TABLE], weight)
+    jobs = (
+        (windows[start : start + WINDOWS_A_TABLE], 1 / size / len(data_sets))
+        for windows in data_sets
+        for size in [sum(len(window.problems) for window in windows)]
+        for start in range(0, len(windows), WINDOWS_A_TABLE)
+    )
+    return in_batches(lambda some: [_score(contents, *some[0])], jobs, lambda _: 1, 1, None)
 
 
 def fit_weights(scored: Sequence[Scored], guess: Weights, names: Sequence[str]) -> Weights:
