@@ -14,6 +14,8 @@ from pathlib import Path
 
 from common import POLYSEME, first_words, measure, table, write_corpus
 
+import polyseme
+
 parser = argparse.ArgumentParser()
 parser.add_argument("data", type=Path)
 parser.add_argument("python", nargs="*")
@@ -47,7 +49,7 @@ with tempfile.TemporaryDirectory() as scratch:
     tag = POLYSEME, "tag", "--format", "jsonl"
     one = "tag", "--text", "The funding body approved the final report."
     runs = [("spaCy's parse alone", 100_000, sys.executable, peers, "spacy", small)]
-    for method in "neural", "fast":
+    for method in ["neural", "fast"] if polyseme.load().contents.has_fast else ["neural"]:
         runs += [
             (f"`{method}`", 100_000, *tag, small, "--method", method),
             ("with one worker", 100_000, *tag, small, "--method", method, "--workers", 1),

@@ -76,7 +76,7 @@ def test_wordnet_s_order_of_senses_plays_no_part_in_the_ranking(model):
     forward, backward = (ranking.votes("plant NOUN", order) for order in (senses, senses[::-1]))
     assert np.array_equal(forward.shares, backward.shares[:, ::-1])
     target, tie = Target(0, 5, "plant", "NOUN", senses), ("x", Scores(np.full(4, 0.25)))
-    tagger = Tagger(model.contents, [], 0, False)
+    tagger = Tagger([], 0, False)
     targets = target, target._replace(senses=senses[::-1])
     assert len({tagger._word("plant", each, tie).sense for each in targets}) == 1
 

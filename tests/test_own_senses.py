@@ -29,7 +29,6 @@ def trained(tmp_path_factory):
     return from_glossary(tmp_path_factory.mktemp("own"))
 
 
-@pytest.mark.parametrize("method", ["auto", "fast"])
 @pytest.mark.parametrize(
     ("text", "own"),
     [
@@ -42,8 +41,8 @@ def trained(tmp_path_factory):
         ("The WHO has two zorblets.", {"who-org", "pet"}),
     ],
 )
-def test_an_own_sense_takes_only_the_uses_that_fit_it(trained, text, own, method):
-    assert OWN.intersection(senses_of(trained, text, method).values()) == own
+def test_an_own_sense_takes_only_the_uses_that_fit_it(trained, text, own):
+    assert OWN.intersection(senses_of(trained, text).values()) == own
 
 
 def test_closed_senses_are_a_word_s_only_ones_and_stay_so(tmp_path):

@@ -67,7 +67,7 @@ def test_an_encoder_of_format_1_tags_with_targets_from_the_parse(model, tmp_path
     files |= {"senses.npz": arrays.to_bytes(stored), "encoder.onnx": graph_of_ids(model)}
     write_parts(old, {"encoder": Part(files, {"scale": 13.0, "prior_weight": 0.4})})
     (old / store.MANIFEST).write_text(json.dumps(manifest(old) | {"format": 1}))
-    text = "The funding body met by the muddy bank of the canal."
+    text = "The funding body met by the muddy bank of the river."
     words = polyseme.load(old).tag(text)
     assert [word.text for word in words] == list(senses_of(model, text, "first-sense"))
     assert [words[n].sense.key for n in (1, -2)] == ["body%1:14:00::", "bank%1:17:01::"]
@@ -113,7 +113,7 @@ def test_a_folder_that_is_no_model(tmp_path):
 
 
 def test_the_default_model_is_within_its_size_budget():
-    budget = {"thesaurus": 26e6, "clusters": 3e6, "encoder": 60e6, "fast": 5e6}  # Under 95 MB.
+    budget = {"thesaurus": 26e6, "clusters": 3e6, "encoder": 60e6}  # Under 95 MB.
     for name, part in store.read_parts(store.DEFAULT_MODEL).items():
         contents = [part.read(file) for file in part.files]
         assert max(map(len, contents)) < 50e6

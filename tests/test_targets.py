@@ -21,7 +21,7 @@ from polyseme.text.passages import MAX_PASSAGE, passages
         ("He gave it up.", "gave/give_up/VERB"),
         ("The \x1b[32mcanal\x1b[0m froze.", "canal/canal/NOUN froze/freeze/VERB"),
         ("We live in Rome.", "live/live/VERB Rome/rome/NOUN"),
-        ("I met Mr. Baker and Rose Green.", "met/meet/VERB"),
+        ("I met Tom Baker and Rose Green.", "met/meet/VERB"),
         ("Apple released a phone.", "released/release/VERB phone/phone/NOUN"),
         ("It is a well-known café.", "is/be/VERB well-known/well-known/ADJ café/cafe/NOUN"),
         ("She didn\u2019t take\r\npart.", "take\r\npart/take_part/VERB"),

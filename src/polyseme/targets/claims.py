@@ -20,10 +20,10 @@ from polyseme.targets.uses import Use
 from polyseme.targets.weighing import lister_of
 
 # The cosines above which a definition means a listed sense, and above which an example does.
-DEFINITION_MEANS, EXAMPLE_MEANS = 0.78, 0.57
+DEFINITION_MEANS, EXAMPLE_MEANS = 0.75, 0.6
 # The log odds of an own sense: a logistic regression, fitted with senses hidden from WordNet.
-OWN_WEIGHT, RIVAL_WEIGHT, TOPIC_WEIGHT, COUNT_WEIGHT = 9.0, -7.0, 4.0, -0.6
-DEFINITION_BIAS, EXAMPLES_BIAS = -0.3, -1.5
+OWN_WEIGHT, RIVAL_WEIGHT, TOPIC_WEIGHT, COUNT_WEIGHT = 8.5, -7.2, 4.0, -0.7
+DEFINITION_BIAS, EXAMPLES_BIAS = 0.1, -0.7
 LEAST_RIVAL = 0.3  # The cosine that stands for a meaning that no one lists.
 NEAREST = 3  # Of a sense's examples, with which a use is compared.
 MOST_COUNTED, MOST_TOPICS = 25, 200  # Of a sense's examples.

@@ -59,6 +59,21 @@ def fit_weights(scored: Sequence[Scored], guess: Weights, names: Sequence[str]) 
     return with_values([round(float(value), 2) for value in best.x])
 
 
+def cautious(weights: Weights) -> Weights:
+    """Lean the likeliest weights toward doubt. The amounts were chosen on development data.
+
+    People's labels agree with the encoder less than a model's do, and their sets leave out the uses
+    that no sense fits, and most compounds.
+    """
+    return weights._replace(
+        scale=round(0.9 * weights.scale, 2),
+        prior_weight=round(0.8 * weights.prior_weight, 2),
+        missing_bias=round(weights.missing_bias + 1.3, 2),
+        supplement_bias=round(weights.supplement_bias + 0.7, 2),
+        multiword_bias=round(weights.multiword_bias - 0.5, 2),
+    )
+
+
 def _score(contents: Contents, windows: Sequence[Exercise], weight: float) -> Scored:
     batch, encoder = Batch.of([[window] for window in windows]), contents.encoder
     states = np.vstack([encoder.run(*w.pieces[:2, None].astype(np.int64))[0] for w in windows])

@@ -17,7 +17,7 @@ from polyseme.learning.neural_network.defining import fit_defined_bias, train_de
 from polyseme.learning.neural_network.definitions import definition_pieces, encode_definitions
 from polyseme.learning.neural_network.exercises import Exercise, Setter
 from polyseme.learning.neural_network.export import export_encoder, export_pieces, export_senses
-from polyseme.learning.neural_network.fitting import FITTED, fit_weights, score
+from polyseme.learning.neural_network.fitting import FITTED, cautious, fit_weights, score
 from polyseme.learning.neural_network.idioms import learn_idioms
 from polyseme.learning.neural_network.lessons import count_senses
 from polyseme.learning.neural_network.loop import Recipe, fit
@@ -125,7 +125,7 @@ def _finished(part: Part, inventory: Inventory, development: Sequence[Sequence[E
     weights = fit_weights(scored, contents.decision_head.weights, FITTED)
     part = Part({**part.files, definer.FILE: train_definer(contents)}, part.facts)
     weights = fit_defined_bias(Contents(Shelf({"encoder": part}, {}), inventory), scored, weights)
-    return Part(part.files, {**part.facts, **weights._asdict()})
+    return Part(part.files, {**part.facts, **cautious(weights)._asdict()})
 
 
 def _definitions(inventory: Inventory, model: str, work: Path, device: torch.device) -> Array:
