@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from polyseme.document import Document
 from polyseme.errors import InputError
@@ -19,13 +18,13 @@ from polyseme.learning.neural_network.bert import Bert, precision
 from polyseme.learning.neural_network.checkpoints import restore, save
 from polyseme.learning.neural_network.export import export_encoder
 from polyseme.learning.neural_network.fitting import FITTED, Scored, fit_weights
+from polyseme.learning.neural_network.imitation import Imitation
 from polyseme.learning.neural_network.raw_windows import Bundle, RawWindows
 from polyseme.learning.neural_network.warm_start import restore_bert
 from polyseme.model import Model
-from polyseme.parts import piece_table, sense_vectors
+from polyseme.parts import piece_table
 from polyseme.parts.contents import Contents
-from polyseme.parts.decision import WORD_CLASSES, Question, Terms
-from polyseme.storage import arrays
+from polyseme.parts.decision import Question, Terms
 from polyseme.storage.arrays import Array
 from polyseme.storage.code_hash import code_hash
 from polyseme.storage.part import Part, Shelf, short_hash
@@ -39,9 +38,7 @@ from polyseme.threads import in_batches
 BUNDLES_A_STEP = 8
 STEPS_A_ROUND = 100  # The teacher reads a round's text, and then the student learns from it.
 RATE, WARM_UP = 1e-3, 0.02
-HEADS_WEIGHT, STATES_WEIGHT = 0.01, 0.1
-FUNCTION_WEIGHT = 0.1  # Of a piece that the teacher gives no part of speech.
-CALIBRATION_TEXTS = 300
+CALIBRATION_TEXTS = 1000
 
 
 @dataclass(frozen=True)
@@ -75,7 +72,8 @@ def distil(corpus: Sequence[Path], model: Model, out: Path, work: Path | None, p
         }
         fast = Part({"encoder.onnx": export_encoder(student)}, facts)
         small = Contents(Shelf({"encoder": part, "fast": fast}, {}), teacher.inventory).fast()
-        scored = _judged(small, teacher, windows.texts[:CALIBRATION_TEXTS])
+        random = np.random.default_rng(plan.seed)
+        scored = _judged(small, teacher, [windows.text(random) for _ in range(CALIBRATION_TEXTS)])
         facts |= fit_weights(scored, weights, FITTED)._asdict()
     write_parts(out, {**teacher.shelf.own, "fast": Part(fast.files, facts)})
 
@@ -98,8 +96,7 @@ def _student(part: Part, plan: Plan) -> Bert:
 
 
 def _teach(student: Bert, teacher: Contents, windows: RawWindows, plan: Plan, path: Path) -> None:
-    stored = arrays.load(teacher.shelf["encoder"].open(sense_vectors.FILE))
-    maps = [torch.as_tensor(stored[name]) for name in ("projection", "bias", "heads", "heads_bias")]
+    imitation = Imitation(teacher)
     optimiser = torch.optim.AdamW(student.parameters(), betas=(0.9, 0.98), fused=True)
     steps = math.ceil(plan.pieces / BUNDLES_A_STEP / windows.bundle_pieces)
     _, step = restore(student, optimiser, path)
@@ -116,7 +113,7 @@ def _teach(student: Bert, teacher: Contents, windows: RawWindows, plan: Plan, pa
                 step += 1
                 share = min(step / steps / WARM_UP, 1 - (step - 1) / steps)
                 optimiser.param_groups[0]["lr"] = RATE * share
-                _loss(student, bundles[some], states[some], maps).backward()  # type: ignore[no-untyped-call]
+                _loss(student, bundles[some], states[some], imitation).backward()  # type: ignore[no-untyped-call]
                 torch.nn.utils.clip_grad_norm_(student.parameters(), 1.0, foreach=True)
                 optimiser.step()
                 optimiser.zero_grad()
@@ -125,25 +122,13 @@ def _teach(student: Bert, teacher: Contents, windows: RawWindows, plan: Plan, pa
 
 
 def _loss(
-    student: Bert, bundles: Sequence[Bundle], states: Sequence[Array], maps: Sequence[Tensor]
+    student: Bert, bundles: Sequence[Bundle], states: Sequence[Array], imitation: Imitation
 ) -> Tensor:
-    """Match what the decision reads: each piece's place among the senses, and its heads."""
-    projection, bias, heads, heads_bias = maps
     theirs = torch.as_tensor(np.vstack([each.reshape(-1, each.shape[-1]) for each in states]))
-    cases = np.concatenate([np.pad(each.cases, ((0, 0), (1, 1))).ravel() for each in bundles])
+    pieces, cases = np.hstack([np.pad(b, ((0, 0), (0, 0), (1, 1))).reshape(2, -1) for b in bundles])
     with precision(theirs.device):
         ours = student([each.pieces for each in bundles], cases).float()
-    roles = (theirs @ heads + heads_bias)[:, :WORD_CLASSES].softmax(1)
-    weights = FUNCTION_WEIGHT + 1 - roles[:, 0]
-    apart = 1 - functional.cosine_similarity(ours @ projection + bias, theirs @ projection + bias)
-    errors = ours - theirs
-    of_heads = functional.smooth_l1_loss(ours @ heads, theirs @ heads) * heads.shape[1]
-    loss: Tensor = (
-        (weights * apart).sum() / weights.sum()
-        + HEADS_WEIGHT * of_heads
-        + STATES_WEIGHT * errors.square().mean() / theirs.square().mean()
-    )
-    return loss
+    return imitation.loss(pieces, ours, theirs)
 
 
 def _judged(student: Contents, teacher: Contents, texts: Sequence[str]) -> list[Scored]:

@@ -1,7 +1,7 @@
 """Raw text in bundles of windows, for a teacher and its student to read."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,7 +27,10 @@ class Bundle(NamedTuple):
 
 
 class RawWindows:
-    """A document gives chunks by the root of its length, so that no book drowns the articles."""
+    """Each of the corpus's paths gives text by the root of its size, and so does each document.
+
+    So no book drowns the articles, and no large corpus the small ones that are named beside it.
+    """
 
     bundle_pieces = BUNDLE_PIECES
 
@@ -35,16 +38,17 @@ class RawWindows:
         self, corpus: Sequence[Path], tokenizer: Tokenizer, window: int, seed: int
     ) -> None:
         self._tokenizer, self._window, self._seed = tokenizer, window, seed
-        random, texts = np.random.default_rng(seed), []
-        for document in read(corpus):
-            text = document.without_markup().text
-            starts = random.permutation(range(0, len(text), CHUNK)).tolist()
-            texts += [text[n : n + CHUNK] for n in starts[: 4 * math.isqrt(len(starts))]]
-        order = random.permutation(len(texts)).tolist()
-        self.texts = [texts[n] for n in order if any(map(str.isalpha, texts[n]))]
-        if not self.texts:
+        random = np.random.default_rng(seed)
+        sources = [texts for path in corpus if (texts := list(_chunks(path, random)))]
+        if not sources:
             raise InputError("the corpus has no words. Name files or folders of English text.")
-        self.signature = short_hash(self.texts)
+        self._texts = [text for texts in sources for text in texts]
+        weights = [sum(map(len, texts)) ** -0.5 for texts in sources]
+        self._limits = np.repeat(weights, list(map(len, sources))).cumsum()
+        self.signature = short_hash(sources)
+
+    def text(self, random: np.random.Generator) -> str:
+        return self._texts[self._limits.searchsorted(random.random() * self._limits[-1])]
 
     def bundles(self, number: int, count: int) -> list[Bundle]:
         """Return bundles of about one size. They depend on `number` and the seed alone."""
@@ -52,7 +56,7 @@ class RawWindows:
         waiting: dict[int, list[Array]] = {}
         full: list[Bundle] = []
         while len(full) < count:
-            window = self._window_of(self.texts[random.integers(len(self.texts))], random)
+            window = self._window_of(self.text(random), random)
             alike = waiting.setdefault(length := window.shape[1], [])
             if length:
                 alike.append(window)
@@ -73,3 +77,11 @@ class RawWindows:
             length = length if len(pieces) >= length else length // 2
         start = random.integers(max(len(pieces) - length, 0) + 1)
         return window[:, start : start + length]
+
+
+def _chunks(path: Path, random: np.random.Generator) -> Iterator[str]:
+    for document in read(path):
+        text = document.without_markup().text
+        starts = random.permutation(range(0, len(text), CHUNK)).tolist()
+        chunks = (text[n : n + CHUNK] for n in starts[: 4 * math.isqrt(len(starts))])
+        yield from (chunk for chunk in chunks if any(map(str.isalpha, chunk)))
