@@ -13,9 +13,9 @@ def distil(
     out: options.Out,
     model: options.ModelPath = None,
     work: options.Checkpoints = None,
-    pieces: Annotated[int, Option(min=1, help="How many word pieces to read.")] = 20_000_000,
+    pieces: Annotated[int, Option(min=1, help="How many word pieces to read.")] = 16_000_000,
     layers: Annotated[int, Option(min=1)] = 3,
-    inner_width: Annotated[int, Option(min=1, help="Of a layer's feed-forward part.")] = 1536,
+    inner_width: Annotated[int, Option(min=1, help="Of a layer's feed-forward part.")] = 768,
     seed: Annotated[int, Option(min=0)] = 0,
 ) -> None:
     """Make the small encoder of the method fast from a model's large one.

@@ -33,10 +33,10 @@ from polyseme.storage.updating import check_destination, write_parts
 from polyseme.targets.blocks import Block
 from polyseme.targets.weighing import Scales
 from polyseme.text.word_tokens import word_tokens
-from polyseme.threads import in_batches
+from polyseme.threads import in_batches, thread_count
 
 BUNDLES_A_STEP = 8
-STEPS_A_ROUND = 100  # The teacher reads a round's text, and then the student learns from it.
+STEPS_A_ROUND = 100  # Between checkpoints.
 RATE, WARM_UP = 1e-3, 0.02
 CALIBRATION_TEXTS = 1000
 
@@ -45,7 +45,7 @@ CALIBRATION_TEXTS = 1000
 class Plan:
     pieces: int  # How many the student reads.
     layers: int = 3
-    inner_width: int = 1536  # Of each layer's feed-forward part.
+    inner_width: int = 768  # Of each layer's feed-forward part.
     window: int = 126
     overlap: int = 12
     seed: int = 0
@@ -101,24 +101,32 @@ def _teach(student: Bert, teacher: Contents, windows: RawWindows, plan: Plan, pa
     steps = math.ceil(plan.pieces / BUNDLES_A_STEP / windows.bundle_pieces)
     _, step = restore(student, optimiser, path)
 
-    def read(some: list[Bundle]) -> list[Array]:
-        return [teacher.encoder.run(*bundle) for bundle in some]
+    def read(jobs: list[list[Bundle]]) -> list[tuple[list[Bundle], list[Array]]]:
+        return [(some, [teacher.encoder.run(*bundle) for bundle in some]) for some in jobs]
 
+    # The teacher reads ahead on threads of its own, and takes about as long as the student.
+    torch.set_num_threads(max(thread_count() // 2, 1))
+    lessons = in_batches(read, _dealt(windows, step, steps), lambda _: 1, 1, None)
     with bar("Distilling", steps - step) as advance:
-        while step < steps:
-            bundles = windows.bundles(step, min(STEPS_A_ROUND, steps - step) * BUNDLES_A_STEP)
-            states = list(in_batches(read, iter(bundles), lambda _: 1, BUNDLES_A_STEP, None))
-            for start in range(0, len(bundles), BUNDLES_A_STEP):
-                some = slice(start, start + BUNDLES_A_STEP)
-                step += 1
-                share = min(step / steps / WARM_UP, 1 - (step - 1) / steps)
-                optimiser.param_groups[0]["lr"] = RATE * share
-                _loss(student, bundles[some], states[some], imitation).backward()  # type: ignore[no-untyped-call]
-                torch.nn.utils.clip_grad_norm_(student.parameters(), 1.0, foreach=True)
-                optimiser.step()
-                optimiser.zero_grad()
-                advance(1)
-            save(student, optimiser, 0, step, path)
+        for bundles, states in lessons:
+            step += 1
+            share = min(step / steps / WARM_UP, 1 - (step - 1) / steps)
+            optimiser.param_groups[0]["lr"] = RATE * share
+            _loss(student, bundles, states, imitation).backward()  # type: ignore[no-untyped-call]
+            torch.nn.utils.clip_grad_norm_(student.parameters(), 1.0, foreach=True)
+            optimiser.step()
+            optimiser.zero_grad()
+            advance(1)
+            if step % STEPS_A_ROUND == 0 or step == steps:
+                save(student, optimiser, 0, step, path)
+
+
+def _dealt(windows: RawWindows, done: int, steps: int) -> Iterator[list[Bundle]]:
+    """Yield the bundles of each step that is left."""
+    for step in range(done, steps, STEPS_A_ROUND):
+        bundles = windows.bundles(step, min(STEPS_A_ROUND, steps - step) * BUNDLES_A_STEP)
+        for start in range(0, len(bundles), BUNDLES_A_STEP):
+            yield bundles[start : start + BUNDLES_A_STEP]
 
 
 def _loss(

@@ -48,7 +48,7 @@ class RawWindows:
         self.signature = short_hash(sources)
 
     def text(self, random: np.random.Generator) -> str:
-        return self._texts[self._limits.searchsorted(random.random() * self._limits[-1])]
+        return self._texts[int(self._limits.searchsorted(random.random() * self._limits[-1]))]
 
     def bundles(self, number: int, count: int) -> list[Bundle]:
         """Return bundles of about one size. They depend on `number` and the seed alone."""
