@@ -153,6 +153,13 @@ class Word:
     particle: tuple[int, int] | None = None  # Where a verb's is, if it stands apart.
     cues: tuple[Cue, ...] = ()  # With an encoder's explanation, the strongest first.
 
+    @classmethod
+    def of(cls, **fields: Any) -> Self:
+        """Make a word in a third of the time of a frozen class's own `__init__`."""
+        word = object.__new__(cls)
+        object.__setattr__(word, "__dict__", fields)
+        return word
+
     def moved(self, move: Callable[[int, int], tuple[int, int]], text: str) -> "Word":
         """Return the word as it stands in another text, into which `move` carries a span."""
         start, end = move(self.start, self.end)

@@ -4,14 +4,14 @@ import itertools
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from polyseme.cues import with_cues
 from polyseme.document import Document, Evidence, Unranked, Word
 from polyseme.inventory.overlay import Overlay
 from polyseme.methods.base import Method, Scores
 from polyseme.parts.contents import Contents
-from polyseme.targets.blocks import Block, blocks
+from polyseme.targets.blocks import Block, blocks, encode
 from polyseme.targets.from_encoder import EncoderTargets
 from polyseme.targets.from_parse import ParseTargets
 from polyseme.targets.given import GivenTargets
@@ -21,6 +21,7 @@ from polyseme.text.passages import BLOCK_CHARACTERS
 from polyseme.threads import in_batches, no_fork
 
 BLOCK_COST = 20  # In characters, so that a batch of empty texts ends too.
+_Part: TypeAlias = tuple[Document, Block]  # A block, and the document as it was given.
 
 
 class _Tagged(NamedTuple):
@@ -48,7 +49,7 @@ class Tagger:
         parts = (
             (d, block) for d in documents for block in blocks(d.without_markup(), self.contents)
         )
-        results = in_batches(self._tag, parts, _size, BLOCK_CHARACTERS, self.workers)
+        results = self._results(parts)
 
         def rest(tagged: _Tagged) -> Iterator[Word]:
             yield from tagged.words
@@ -80,8 +81,22 @@ class Tagger:
                 return self._words(block, [target])[0]
         return None
 
+    def _results(self, parts: Iterator[_Part]) -> Iterator[_Tagged]:
+        """Workers only run the encoder. In the rest they would wait for one another's Python.
+
+        A parse and an explanation have more that runs in parallel, so there they do all.
+        """
+        if self.explain or not self._is_joint:
+            return in_batches(self._tag, parts, _size, BLOCK_CHARACTERS, self.workers)
+        batches = in_batches(_encoded, parts, _size, BLOCK_CHARACTERS, self.workers)
+        return itertools.chain.from_iterable(map(self._tag, batches))
+
+    @property
+    def _is_joint(self) -> bool:
+        return self.methods[-1].uses_encoder and self.contents.decides_jointly
+
     @no_fork()
-    def _tag(self, parts: Sequence[tuple[Document, Block]]) -> list[_Tagged]:
+    def _tag(self, parts: Sequence[_Part]) -> list[_Tagged]:
         tagged = []
         for (document, block), words in zip(parts, self.words([b for _, b in parts]), strict=True):
             if document is not block.document and (prose := document.prose):
@@ -92,7 +107,7 @@ class Tagger:
     def _finder(self, block: Block) -> TargetFinder:
         learns = any(method.learns for method in self.methods)
         overlay = self.contents.overlay if learns else Overlay(self.contents.inventory)
-        if self.methods[-1].uses_encoder and self.contents.decides_jointly:
+        if self._is_joint:
             is_running = block.spans is None
             return (
                 EncoderTargets(overlay, self.every_word) if is_running else GivenToEncoder(overlay)
@@ -119,12 +134,14 @@ class Tagger:
 
     def _word(self, text: str, target: Target, answer: tuple[str, Scores] | None) -> Word:
         start, end, lemma, pos, senses, id, _, reason, particle, weight = target
-        place = start, end, text[start:end]
+        form = text[start:end]
         if answer is None:
             usual = f"{self.methods[-1].name} has no evidence"
             if not senses:
                 usual = f"WordNet has no sense of {lemma!r} as {pos or 'it is used here'}"
-            return Word(*place, lemma, pos, reason=reason or usual, id=id, particle=particle)
+            return Word(
+                start, end, form, lemma, pos, reason=reason or usual, id=id, particle=particle
+            )
 
         method, scores = answer
         ranking = Unranked(
@@ -134,16 +151,44 @@ class Tagger:
         sense, confidence = senses[best], ranking.shares[best]
         if confidence < self.threshold:
             reason = f"the confidence {confidence:.2f} is below the threshold"
-            return Word(*place, lemma, pos, None, None, None, ranking, (), reason, id, particle)
+            return Word(
+                start,
+                end,
+                form,
+                lemma,
+                pos,
+                ranking=ranking,
+                reason=reason,
+                id=id,
+                particle=particle,
+            )
         is_explained = self.explain and len(senses) > 1
         evidence = _evidence(scores, *ranking.order()[:2]) if is_explained else ()
-        lemma, pos = sense.lemma, sense.pos or pos
-        return Word(
-            *place, lemma, pos, sense, confidence, method, ranking, evidence, None, id, particle
+        return Word.of(
+            start=start,
+            end=end,
+            text=form,
+            lemma=sense.lemma,
+            pos=sense.pos or pos,
+            sense=sense,
+            confidence=confidence,
+            method=method,
+            ranking=ranking,
+            evidence=evidence,
+            reason=None,
+            id=id,
+            particle=particle,
+            cues=(),
         )
 
 
-def _size(part: tuple[Document, Block]) -> int:
+@no_fork()
+def _encoded(parts: list[_Part]) -> list[list[_Part]]:
+    encode([block for _, block in parts if block.spans != []])
+    return [parts]
+
+
+def _size(part: _Part) -> int:
     return part[1].end - part[1].start + BLOCK_COST
 
 

@@ -9,10 +9,12 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+_Job: TypeAlias = tuple[list[Item], Future[list[Result]]]
+AHEAD = 3  # Batches for each worker.
 GROWTH = 2  # Of each batch over the one before, so that a stream's first results come at once.
 
 
@@ -37,23 +39,40 @@ def in_batches(
     failures: list[Exception] = []
     batches = _batches(items, size, limit, failures)
     opening = list(itertools.islice(batches, 2))
-    if len(opening) < 2 or workers == 1:
+    count = 1 if len(opening) < 2 else workers or thread_count()
+    if count == 1:
         for batch in itertools.chain(opening, batches):
             yield from work(batch)
     else:
-        count = workers or thread_count()
-        pool, pending = ThreadPoolExecutor(count), deque[Future[list[Result]]]()
+        pool, pending = ThreadPoolExecutor(count - 1), deque[_Job[Item, Result]]()
         try:
             for batch in itertools.chain(opening, batches):
-                pending.append(pool.submit(work, batch))
-                while len(pending) > 2 * count or (pending and pending[0].done()):
-                    yield from pending.popleft().result()
+                pending.append((batch, pool.submit(work, batch)))
+                while len(pending) > AHEAD * count or (pending and pending[0][1].done()):
+                    yield from _first_result(pending, work)
             while pending:
-                yield from pending.popleft().result()
+                yield from _first_result(pending, work)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
     if failures:
         raise failures[0]
+
+
+def _first_result(
+    pending: deque[_Job[Item, Result]], work: Callable[[list[Item]], list[Result]]
+) -> list[Result]:
+    """The caller is one of the workers: rather than wait, it does a batch that none has begun."""
+    for number, (batch, future) in enumerate(list(pending)):
+        if pending[0][1].done():
+            break
+        if future.cancel():
+            own: Future[list[Result]] = Future()
+            pending[number] = batch, own
+            try:
+                own.set_result(work(batch))
+            except Exception as error:
+                own.set_exception(error)
+    return pending.popleft()[1].result()
 
 
 def _batches(

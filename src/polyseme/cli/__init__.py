@@ -1,5 +1,6 @@
 """The `polyseme` command. Each subcommand imports what it needs when it runs, so help is quick."""
 
+import atexit
 import gc
 import io
 import logging
@@ -91,7 +92,8 @@ class WithoutTorch:
 def main() -> None:
     # The tagger has threads of its own, which BLAS's would only get in the way of.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(50_000)  # Each full collection walks the whole inventory, and finds nothing.
+    gc.set_threshold(200_000)  # Each full collection walks the whole inventory, and finds nothing.
+    atexit.register(gc.freeze)  # Freeing the caches one by one would take a second.
     if not {train_encoder.NAME, distil.NAME} & set(sys.argv[1:2]):
         sys.meta_path.insert(0, WithoutTorch())
     if isinstance(sys.stdout, io.TextIOWrapper):

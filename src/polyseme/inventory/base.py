@@ -5,7 +5,7 @@ import itertools
 import re
 import zipfile
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
@@ -69,8 +69,8 @@ class Inventory:
         if entry is None:
             return ()
         if entry not in self._senses:
-            numbers = range(*self.first_senses[entry : entry + 2])
-            self._senses[entry] = tuple(self._sense(number, lemma, pos) for number in numbers)
+            numbers = range(self.first_senses.item(entry), self.first_senses.item(entry + 1))
+            self._senses[entry] = tuple([self._sense(number, lemma, pos) for number in numbers])
         return self._senses[entry]
 
     def synsets(self, entry: str) -> Array:
@@ -157,16 +157,17 @@ class Inventory:
         """Index the multiwords that start with any of these words."""
         index, entries = MultiwordIndex({}, set(), set()), self._sorted_entries
         for head in dict.fromkeys(head.partition("_")[0] for head in heads):
-            for start in f"{head}'s", f"{head}-", f"{head}_":
-                place = bisect_left(entries, start)
-                while place < len(entries) and (entry := entries[place]).startswith(start):
-                    place += 1
-                    if "_" in entry or "-" in entry:
-                        spelling = entry.partition(" ")[0].replace("-", "_").replace("'s", "_'s")
-                        index.entries.setdefault(spelling, []).append(entry)
-                        index.seconds.add(spelling.split("_", 2)[1])
-                        while spelling := spelling.rpartition("_")[0]:
-                            index.starts.add(spelling)
+            starts = f"{head}'s", f"{head}-", f"{head}_"
+            first = last = bisect_left(entries, starts[0])
+            while last < len(entries) and entries[last] < f"{head}a":  # Marks sort before letters.
+                last += 1
+            for entry in entries[first:last]:
+                if entry.startswith(starts) and ("_" in entry or "-" in entry):
+                    spelling = entry.partition(" ")[0].replace("-", "_").replace("'s", "_'s")
+                    index.entries.setdefault(spelling, []).append(entry)
+                    index.seconds.add(spelling.split("_", 2)[1])
+                    while spelling := spelling.rpartition("_")[0]:
+                        index.starts.add(spelling)
         return index if index.entries else _NO_MULTIWORDS
 
     def links(self, name: str) -> "csr_array":
@@ -196,12 +197,12 @@ class Inventory:
         return dict(zip(self._sorted_entries, itertools.count()))
 
     @functools.cached_property
-    def keys(self) -> list[str]:
-        return self._strings("keys")
+    def keys(self) -> Sequence[str]:
+        return arrays.Packed(self.array("keys"))
 
     @functools.cached_property
-    def ids(self) -> list[str]:
-        return self._strings("ids")
+    def ids(self) -> Sequence[str]:
+        return arrays.Packed(self.array("ids"))
 
     @functools.cached_property
     def ilis(self) -> Array:
@@ -238,19 +239,19 @@ class Inventory:
         return self._strings("lexnames")
 
     @functools.cached_property
-    def _members(self) -> list[str]:
-        return self._strings("members")
+    def _members(self) -> Sequence[str]:
+        return arrays.Packed(self.array("members"))
 
     @functools.cached_property
-    def _glosses(self) -> list[str]:
-        return self._strings("glosses")
+    def _glosses(self) -> Sequence[str]:
+        return arrays.Packed(self.array("glosses"))
 
     def _strings(self, name: str) -> list[str]:
         return arrays.unpack(self.array(name))
 
     def _sense(self, number: int, lemma: str, pos: str) -> Sense:
-        row = int(self.sense_synsets[number])
-        key, supersense = self.keys[number], self._lexnames[self.lexfiles[row]] or None
+        row = self.sense_synsets.item(number)
+        key, supersense = self.keys[number], self._lexnames[self.lexfiles.item(row)] or None
         return Sense(
             key, lemma, pos, self.definition(row), self.synset_id(row), supersense, row, self
         )

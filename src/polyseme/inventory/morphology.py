@@ -1,6 +1,7 @@
 """From an inflected word to the lemmas that an inventory lists."""
 
 import functools
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 
@@ -14,7 +15,11 @@ ENDINGS = {
     "ADJ": "er:e est:e er: est:",
     "ADV": "",
 }
-_RULES = {pos: [rule.split(":") for rule in rules.split()] for pos, rules in ENDINGS.items()}
+_RULES = {  # By part of speech and last letter.
+    (pos, last): [rule.split(":") for rule in rules.split() if f"{last}:" in rule]
+    for pos, rules in ENDINGS.items()
+    for last in re.findall("(.):", rules)
+}
 CONTRACTIONS = {"'s": "be", "'re": "be", "'m": "be", "'ve": "have", "'d": "have"}
 # These only look like the plurals of "specie", "physic" and the rest.
 UNINFLECTED = frozenset({"species", "physics", "aids", "diabetes", "clothes", "data"})
@@ -30,7 +35,7 @@ def fold(word: str) -> str:
 
 def stems(form: str, pos: str) -> Iterator[str]:
     """Yield what the regular endings allow, whether or not WordNet knows it."""
-    for ending, replacement in _RULES[pos]:
+    for ending, replacement in _RULES.get((pos, form[-1:]), ()):
         if form.endswith(ending) and len(form) > len(ending):
             yield form.removesuffix(ending) + replacement
 

@@ -182,7 +182,7 @@ class Contents:
 
     @property
     def _stored_senses(self) -> Mapping[str, arrays.Array]:
-        return self._shared("senses", lambda: arrays.load(self.shelf["encoder"].open("senses.npz")))
+        return self._shared("senses", lambda: arrays.view(self.shelf["encoder"].read("senses.npz")))
 
     def _define(self, rows: arrays.Array) -> arrays.Array:
         from polyseme.parts import definer

@@ -4,6 +4,7 @@ A word is the start of a multiword, or it stands alone. Alone, it is a function 
 the inventory lacks, or some part of speech: in a listed sense of any of its lemmas, or in another.
 """
 
+import itertools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -21,6 +22,7 @@ WORD_CLASSES = 5
 HEADS = IS_MISSING, IS_NAME, IS_INFLECTED, OPENS, CLOSES, IS_PROPER = range(WORD_CLASSES, 11)
 USUAL_COSINE = 0.5
 IMPOSSIBLE = -1e9
+flatten = itertools.chain.from_iterable
 
 
 class Outcomes(NamedTuple):
@@ -66,12 +68,13 @@ class Table:
     @classmethod
     def of(cls, questions: Sequence[Question]) -> "Table":
         rows = [question.outcomes.rows for question in questions]
+        pieces = [question.pieces for question in questions]
         sizes = np.fromiter(map(len, rows), np.int64, len(rows))
         columns = np.ascontiguousarray(np.concatenate(rows).T)
         kind, option, role, synset = columns[:4].astype(np.int64)
-        counts = np.array([len(question.pieces) for question in questions])
+        counts = np.fromiter(map(len, pieces), np.int64, len(pieces))
         span = option + np.repeat(np.cumsum(counts) - counts, sizes)
-        spans = np.array([span for question in questions for span in question.pieces], np.int64)
+        spans = np.fromiter(flatten(flatten(pieces)), np.int64).reshape(-1, 3)
         return cls(kind, option, role, synset, columns[4] > 0, *columns[5:], span, spans, sizes)  # type: ignore[call-arg]
 
     def log_sum(self, scores: Array) -> Array:

@@ -18,7 +18,7 @@ class PieceTable:
             lzma.decompress(part.read("tokenizer.json.xz")).decode()
         )
         # An encoder of format 1 has its vectors inside its graph, and none of topics.
-        self._stored = arrays.load(part.open(FILE)) if FILE in part.files else {}
+        self._stored = arrays.view(part.read(FILE)) if FILE in part.files else {}
 
     def vectors(self, pieces: Array) -> Array:
         vectors: Array = self._stored["vectors"][pieces] * self._stored["scales"][pieces, None]

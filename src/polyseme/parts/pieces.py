@@ -1,6 +1,8 @@
 """Word pieces, and which of them a span of text covers."""
 
-from collections.abc import Sequence
+import itertools
+import re
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -13,13 +15,14 @@ _PLAIN = str.maketrans(
     "\u2018\u2019\u02bc\u201c\u201d\u2010\u2011" + "".join(map(chr, range(0xD800, 0xE000))),
     "'''\"\"--" + " " * 0x800,
 )
+_FANCY = re.compile(f"[{''.join(map(chr, _PLAIN))}]+")
 
 
 def split(tokenizer: Tokenizer, text: str) -> tuple[Array, Array]:
     """Return the text's piece ids, and where each piece starts and ends."""
-    plain = without_tags(text if text.isascii() else text.translate(_PLAIN))
+    plain = without_tags(_FANCY.sub(lambda found: found[0].translate(_PLAIN), text))
     encoding = tokenizer.encode(plain, add_special_tokens=False)
-    return np.array(encoding.ids, np.int64), np.array(encoding.offsets, np.int64).reshape(-1, 2)
+    return np.array(encoding.ids, np.int64), _matrix(encoding.offsets)
 
 
 def cases(text: str, offsets: Array) -> Array:
@@ -35,9 +38,13 @@ def cases(text: str, offsets: Array) -> Array:
     return np.where(is_upper[starts], np.where(is_shouted, CAPITALS, CAPITAL), LOWER)
 
 
-def covered(offsets: Array, spans: Sequence[tuple[int, int]] | Array) -> Array:
+def covered(offsets: Array, spans: Iterable[Sequence[int]]) -> Array:
     """Return the first and the past-the-last piece of each span."""
-    starts, ends = np.array(spans, np.int64).reshape(-1, 2).T
+    starts, ends = _matrix(spans).T
     firsts = np.searchsorted(offsets[:, 1], starts, side="right")
     lasts = np.searchsorted(offsets[:, 0], ends, side="left")
     return np.stack([firsts, lasts], axis=1)
+
+
+def _matrix(pairs: Iterable[Sequence[int]]) -> Array:
+    return np.fromiter(itertools.chain.from_iterable(pairs), np.int64).reshape(-1, 2)

@@ -1,10 +1,11 @@
 """Plain arrays on disk, and the few array idioms that several stages share."""
 
 import io
+import itertools
 import zipfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, TypeAlias
+from typing import IO, TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 Array: TypeAlias = NDArray[Any]
+Row = TypeVar("Row", bound=tuple[Any, ...])
+TILE_ROWS = 48  # A multiple of what BLAS's kernels take at a time.
 
 
 def save(path: Path, arrays: Mapping[str, Array], compression: int = zipfile.ZIP_STORED) -> None:
@@ -52,6 +55,27 @@ def load(path: Path | IO[bytes], *names: str) -> dict[str, Array]:
         return {name: archive[name] for name in names or archive.files}
 
 
+def view(content: bytes) -> dict[str, Array]:
+    """Read a checked `.npz` file in memory. Its large arrays of bytes are not copied."""
+    file, found = io.BytesIO(content), {}
+    with zipfile.ZipFile(file) as archive:
+        for member in archive.infolist():
+            with archive.open(member) as stream:
+                start, name = file.tell(), member.filename.removesuffix(".npy")
+                np.lib.format.read_magic(stream)
+                shape, is_fortran, kind = np.lib.format.read_array_header_1_0(stream)
+                # Wider numbers would not be aligned.
+                if member.compress_type == zipfile.ZIP_STORED and kind.itemsize == 1:
+                    order: Literal["C", "F"] = "F" if is_fortran else "C"
+                    found[name] = np.ndarray(
+                        shape, kind, content, start + stream.tell(), None, order
+                    )
+                else:
+                    stream.seek(0)
+                    found[name] = np.lib.format.read_array(stream)
+    return found
+
+
 def load_strings(path: Path | IO[bytes], name: str) -> list[str]:
     return unpack(load(path, name)[name])
 
@@ -69,6 +93,28 @@ def pack(strings: Iterable[str]) -> Array:
 
 def unpack(array: Array) -> list[str]:
     return array.tobytes().decode().split("\n")[:-1]
+
+
+class Packed(Sequence[str]):
+    """Packed strings, each of which is decoded when it is asked for."""
+
+    def __init__(self, array: Array) -> None:
+        self._bytes = array.tobytes()
+        self._starts = np.append(0, np.flatnonzero(array == ord("\n")) + 1).data
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def __getitem__(self, number: int) -> str:  # type: ignore[override]
+        return self._bytes[self._starts[number] : self._starts[number + 1] - 1].decode()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(unpack(np.frombuffer(self._bytes, np.uint8)))
+
+
+def as_tuples(kind: type[Row], *columns: Iterable[object]) -> list[Row]:
+    """Make named tuples of columns, with no call into Python for each."""
+    return list(map(tuple.__new__, itertools.repeat(kind), zip(*columns, strict=True)))
 
 
 def squeeze(numbers: Array) -> Array:
@@ -130,6 +176,8 @@ def unit(vectors: Array) -> Array:
 
 
 def steady_product(left: Array, right: Array) -> Array:
-    """Multiply in double precision. In single, BLAS rounds a row by how many others there are."""
-    product: Array = np.matmul(left, right, dtype=np.float64).astype(np.float32)
+    """Multiply in tiles of one size, since BLAS rounds a row by how many others there are."""
+    tiles = np.zeros((-(-len(left) // TILE_ROWS), TILE_ROWS, len(right)), np.float32)
+    tiles.reshape(-1, len(right))[: len(left)] = left
+    product: Array = (tiles @ right).reshape(-1, right.shape[1])[: len(left)]
     return product

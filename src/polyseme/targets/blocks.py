@@ -30,19 +30,20 @@ class Block:
         return self._analysis
 
     def states(self) -> States:
-        return encode([self])[0] if self._states is None else self._states
+        return encode([self])[0]
 
 
 def encode(some: Sequence[Block]) -> list[States]:
     """Read blocks together. Given targets may be few, so only their windows are run."""
-    requests = [
-        (b.document.text, [(span.start, span.end) for span in b.spans or ()] or [(b.start, b.end)])
-        for b in some
-    ]
-    read = some[0].contents.encoder.read_many(requests)
-    for block, states in zip(some, read, strict=True):
-        block._states = states
-    return read
+    if unread := [block for block in some if block._states is None]:
+        requests = [
+            (b.document.text, [(s.start, s.end) for s in b.spans or ()] or [(b.start, b.end)])
+            for b in unread
+        ]
+        read = unread[0].contents.encoder.read_many(requests)
+        for block, states in zip(unread, read, strict=True):
+            block._states = states
+    return [block._states for block in some if block._states is not None]
 
 
 def blocks(document: Document, contents: Contents) -> Iterator[Block]:

@@ -1,5 +1,6 @@
 """The targets of running text as the encoder finds them, with no parse."""
 
+import operator
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from polyseme.targets.weighing import Option, Scales, Verdicts
 from polyseme.text.word_tokens import WordToken, word_tokens
 
 SURELY_FUNCTION = 0.99  # Such a word is not weighed further, unless it may start a multiword.
+_SPAN = operator.itemgetter(0, 1)
 
 
 class _Page(NamedTuple):
@@ -24,7 +26,9 @@ class _Page(NamedTuple):
     tokens: list[WordToken]
     ranges: list[list[int]]  # Each token's first and past-the-last piece.
     free: list[float]  # For each token, the probability that no other word has taken it in.
-    asked: list[tuple[int, list[Phrase], int]]  # A token, its phrases, and its question's number.
+    asked: list[
+        tuple[int, Sequence[Phrase], int]
+    ]  # A token, its phrases, and its question's number.
 
 
 class EncoderTargets(TargetFinder):
@@ -35,7 +39,7 @@ class EncoderTargets(TargetFinder):
         questions: list[Question] = []
         for number, block in enumerate(blocks):
             tokens = _tokens(block)
-            ranges = scales.pieces(number, [token[:2] for token in tokens])
+            ranges = scales.pieces(number, map(_SPAN, tokens))
             page = _Page(block, tokens, ranges, [float(a < b) for a, b in ranges], [])
             found.append(own_targets(self.overlay, scales, block, tokens, ranges, page.free))
             _ask(page, scales, is_function, questions)
@@ -57,7 +61,7 @@ class EncoderTargets(TargetFinder):
         for row, phrases, number in page.asked:
             if not (weight := free[row]):
                 continue
-            options, outcomes = verdicts.options[number], questions[number].outcomes
+            options, outcomes = verdicts.of(number), questions[number].outcomes
             chosen = _cover(row, phrases, options, free) if phrases else 0
             senses, (first, _, best, no_sense) = outcomes.options[chosen], options[chosen]
             fits = best > no_sense
@@ -89,8 +93,9 @@ class EncoderTargets(TargetFinder):
 def _ask(page: _Page, scales: Scales, is_function: list[bool], questions: list[Question]) -> None:
     text, lister = page.block.document.text, scales.lister
     _, tokens, ranges, free, asked = page
-    for row, (lemmas, phrases) in enumerate(lister.survey(text, tokens)):
-        if phrases:
+    of_tokens, starting = lister.survey(text, tokens)
+    for row, lemmas in enumerate(of_tokens):
+        if phrases := starting.get(row, ()):
             phrases = [p for p in phrases if all(free[n] for n in _rows(row, p))]
         if free[row] and (phrases or (lemmas and not is_function[ranges[row][0]])):
             asked.append((row, phrases, len(questions)))

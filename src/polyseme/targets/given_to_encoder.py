@@ -84,7 +84,7 @@ class GivenToEncoder(TargetFinder):
         pos = span.pos or guess
         if own:
             return own
-        (senses,), ((first, _, _, no_sense),) = outcomes.options, verdicts.options[number]
+        (senses,), ((first, _, _, no_sense),) = outcomes.options, verdicts.of(number)
         shares = verdicts.shares[first : first + len(senses)]
         if span.pos == "PROPN":
             names = [n for n, sense in enumerate(senses) if self.inventory.is_name(sense)]

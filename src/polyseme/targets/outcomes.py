@@ -3,7 +3,7 @@
 import functools
 import itertools
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +29,7 @@ LONGEST_GAP = 3  # Words between a verb and its particle.
 _PARTICLES = {"up", "down", "out", "off", "away", "back", "apart", "aside", "together"}
 # These are mostly prepositions, so they count only where no object follows.
 _ALSO_PREPOSITIONS = {"in", "on", "over", "around", "through", "along", "about", "across", "by"}
+_EITHER = _PARTICLES | _ALSO_PREPOSITIONS
 _NO_OBJECT = re.compile(r"[.,;:!?]|\s*$| (and|but|to|with|for|at|in|on|as|when|from|before)\b")
 _HYPHENS = "-", "\u2010", "\u2011"
 _GAP = re.compile(r"(\.?)(?:[-\u2010\u2011]|[^\S\r\n]*(?:\r\n?|\n)?[^\S\r\n]*)")
@@ -90,21 +91,22 @@ class OutcomeLister:
 
     def survey(
         self, text: str, tokens: Sequence[WordToken]
-    ) -> Iterator[tuple[Lemmas, list[Phrase]]]:
-        """Yield each token's lemmas and phrases. A glance shows that most start no phrase."""
-        of_form, forms = self._of_form, []
-        before_particles: set[int] = set()
-        for row, (_, end, form) in enumerate(tokens):
-            forms.append(of_form(form, text.startswith(".", end)))
-            if form in _PARTICLES or form in _ALSO_PREPOSITIONS:
-                before_particles.update(range(row - LONGEST_GAP - 1, row - 1))
-        for row, (first, second) in enumerate(itertools.pairwise([*forms, *forms[-1:]])):
-            may_start = (
-                not first.multiwords.seconds.isdisjoint(second.spellings)
-                or (first.heads and row in before_particles)
-                or text.startswith(_HYPHENS, tokens[row].end)
-            )
-            yield first.lemmas, self.phrases(text, tokens, row) if may_start else []
+    ) -> tuple[list[Lemmas], dict[int, list[Phrase]]]:
+        """Return each token's lemmas, and the phrases of the few that may start one."""
+        names, marks = [token.form for token in tokens], [text[t.end : t.end + 1] for t in tokens]
+        forms = list(map(self._of_form, names, map(".".__eq__, marks)))
+        seconds = [form.multiwords.seconds for form in forms]
+        rows = {
+            row
+            for row, (its, second, mark) in enumerate(zip(seconds, forms[1:], marks, strict=False))
+            if mark in _HYPHENS or not its.isdisjoint(second.spellings)
+        }
+        for row, name in enumerate(names):
+            if name in _EITHER and may_be_particle(name, text, tokens[row].end):
+                near = range(max(row - LONGEST_GAP - 1, 0), row - 1)
+                rows.update(n for n in near if name in seconds[n])
+        phrases = {row: self.phrases(text, tokens, row) for row in rows}
+        return [form.lemmas for form in forms], phrases
 
     def phrases(self, text: str, tokens: Sequence[WordToken], first: int) -> list[Phrase]:
         _, _, heads, (entries, starts, _) = self._form(text, tokens[first])

@@ -47,7 +47,7 @@ def view(scales: Scales, places: Sequence[tuple[str, int, int, Sequence[int]]]) 
     if not questions:
         return []
     verdicts, uses = scales.weigh(questions), []
-    for question, (option,), vector, topic in zip(
+    for question, option, vector, topic in zip(
         questions, verdicts.options, *scales.vectors(questions), strict=True
     ):
         (senses,), kinds = question.outcomes.options, question.outcomes.kinds

@@ -1,7 +1,6 @@
 """Put questions about the words of some blocks to the encoder."""
 
-import itertools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +22,7 @@ from polyseme.parts.decision import (
 )
 from polyseme.parts.pieces import covered
 from polyseme.parts.states import TopicSums, span_means
-from polyseme.storage.arrays import Array, softmax
+from polyseme.storage.arrays import Array, as_tuples, softmax
 from polyseme.targets.blocks import Block, encode
 from polyseme.targets.outcomes import OutcomeLister
 
@@ -46,10 +45,14 @@ class Option(NamedTuple):
 class Verdicts(NamedTuple):
     shares: Array  # The probability of each outcome of each question, end to end,
     cosines: Array  # and the cosine of its sense with its word.
-    options: list[list[Option]]  # By question.
+    options: list[Option]  # Of each question, end to end,
+    edges: list[int]  # and where one question's end and the next one's begin.
+
+    def of(self, number: int) -> list[Option]:
+        return self.options[self.edges[number] : self.edges[number + 1]]
 
     def why_no_sense(self, number: int, outcomes: Outcomes) -> str:
-        first, is_answer = self.options[number][0].first, [bool(s) for s in outcomes.senses]
+        first, is_answer = self.of(number)[0].first, [bool(s) for s in outcomes.senses]
         shares = np.where(is_answer, 0, self.shares[first : first + len(is_answer)])
         masses = np.bincount(outcomes.kinds, shares, len(KINDS)).tolist()
         return max(_KINDS, key=lambda reason: sum(masses[kind] for kind in _KINDS[reason]))
@@ -77,7 +80,7 @@ class Scales:
         self.roles = softmax(self._heads[:, :WORD_CLASSES])
         self.lister = lister_of(contents)
 
-    def pieces(self, block: int, spans: Sequence[tuple[int, int]]) -> list[list[int]]:
+    def pieces(self, block: int, spans: Iterable[Sequence[int]]) -> list[list[int]]:
         """A span that has no pieces gets the spare one, and not another block's."""
         ranges = covered(self._read[block].offsets, spans) + self._edges[block]
         ranges[ranges[:, 0] >= ranges[:, 1]] = self._edges[-1]
@@ -98,7 +101,7 @@ class Scales:
 
     def weigh(self, questions: Sequence[Question]) -> Verdicts:
         if not questions:
-            return Verdicts(np.zeros(0), np.zeros(0), [])
+            return Verdicts(np.zeros(0), np.zeros(0), [], [0])
         table, _, likenesses = terms = self.terms(questions)
         shares = np.exp(terms.logs(self._contents.decision_head.weights), dtype=float)
         starts = np.flatnonzero(np.diff(table.span, prepend=-1))
@@ -108,12 +111,9 @@ class Scales:
             np.maximum.reduceat(np.where(table.is_offered, shares, 0), starts),
             np.add.reduceat(np.where(table.is_offered, 0, shares), starts),
         )
-        options = map(Option, *(column.tolist() for column in columns))
-        return Verdicts(
-            shares,
-            likenesses.cosine,
-            [list(itertools.islice(options, len(question.pieces))) for question in questions],
-        )
+        options = as_tuples(Option, *(column.tolist() for column in columns))
+        edges = [*np.flatnonzero(table.option[starts] == 0).tolist(), len(options)]
+        return Verdicts(shares, likenesses.cosine, options, edges)
 
     def _vectors(self, spans: Array) -> tuple[Array, Array]:
         firsts, ends, _ = spans.T

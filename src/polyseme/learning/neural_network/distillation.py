@@ -157,6 +157,7 @@ def _terms(contents: Contents, texts: Sequence[str]) -> Terms:
 def _questions(scales: Scales, number: int, text: str) -> Iterator[Question]:
     tokens, lister = word_tokens(text, 0, len(text)), scales.lister
     ranges = scales.pieces(number, [token[:2] for token in tokens])
-    for row, (lemmas, phrases) in enumerate(lister.survey(text, tokens)):
+    of_tokens, phrases = lister.survey(text, tokens)
+    for row, lemmas in enumerate(of_tokens):
         if lemmas:
-            yield lister.question(lemmas, phrases, ranges, row)
+            yield lister.question(lemmas, phrases.get(row, ()), ranges, row)
