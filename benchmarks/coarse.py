@@ -72,6 +72,7 @@ def without(model, keys):
     inventory = _Hiding(WORDNET.name, Path("wordnet.npz"))
     vars(inventory).update(vars(WORDNET), hidden=keys)
     contents: Contents = model.contents.on(model.contents.shelf, inventory)
+    contents.sense_vectors._places[[WORDNET.sense(key).row for key in keys]] = 0  # No vector.
     return polyseme.Model(contents)
 
 

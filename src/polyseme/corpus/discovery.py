@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from polyseme.corpus import grouping
+from polyseme.corpus import grouping, novelty
 from polyseme.corpus.concordance import REACH, Concordance, Hit, Query, of_word, senses_of
 from polyseme.corpus.index_folder import Index
 from polyseme.document import Document, Reason, Span
@@ -71,7 +71,7 @@ def discover(
     lemma = Counter(hit.lemma for hit in hits).most_common(1)[0][0]
     scale = sum(count.uses for count in found.counts()) / len(hits)
     uses = _Uses(opened, lemma, hits)
-    clusters = grouping.clusters(uses.contexts, uses.shares, uses.cosines)
+    clusters = grouping.clusters(uses.contexts, uses.shares, uses.novelty)
     return [uses.group(number, cluster, scale) for number, cluster in enumerate(clusters, 1)]
 
 
@@ -115,7 +115,7 @@ class _Uses:
             dict.fromkeys(s for w in {h.lemma: 0 for h in hits} for s in senses_of(index.model, w))
         )
         columns = {sense.key: column for column, sense in enumerate(self.senses)}
-        self.shares, self.cosines = np.zeros((2, len(hits), len(self.senses)))
+        self.shares = np.zeros((len(hits), len(self.senses)))
 
         def view(some: list[Hit]) -> list[Use]:
             return view_uses(self._contents, [as_document(hit) for hit in some])
@@ -126,13 +126,18 @@ class _Uses:
             np.hstack([self._vectors, TOPIC_WEIGHT * np.array([u.topic for u in views])])
         )
         for row, (hit, use) in enumerate(zip(hits, views, strict=True)):
-            for sense, share, cosine in zip(use.senses, use.shares, use.cosines, strict=False):
+            for sense, share in zip(use.senses, use.shares, strict=False):
                 if (column := columns.get(sense.key)) is not None:
-                    self.shares[row, column], self.cosines[row, column] = share, cosine
+                    self.shares[row, column] = share
             # Alone, the span cannot show a user's sense, nor a verb whose particle stands apart.
             if hit.sense in columns and hit.sense not in map(str, use.senses):
-                self.shares[row] = self.cosines[row] = np.arange(len(columns)) == columns[hit.sense]
+                self.shares[row] = np.arange(len(columns)) == columns[hit.sense]
         self._words = [_content_words(hit) for hit in hits]
+
+    def novelty(self, clusters: Sequence[Array]) -> Array:
+        centres = unit(np.array([self._vectors[members].mean(axis=0) for members in clusters]))
+        shares = np.array([self.shares[members].mean(axis=0) for members in clusters])
+        return novelty.log_odds(self._contents, self.senses, centres, shares)
 
     def group(self, number: int, cluster: grouping.Bunch, scale: float) -> Group:
         members = cluster.members
@@ -181,6 +186,6 @@ def _content_words(hit: Hit) -> set[str]:
 
 def _neighbours(contents: Contents, vector: Array, lemma: str) -> tuple[str, ...]:
     """Name the other words whose senses lie nearest."""
-    rows = contents.sense_vectors.nearest(vector, len(contents.inventory.ids), 3 * SHOWN)
-    words = (contents.inventory.members(row)[0].replace("_", " ") for row in rows)
+    (rows,), _ = contents.sense_vectors.nearest(vector[None], 3 * SHOWN)
+    words = (contents.inventory.members(row)[0].replace("_", " ") for row in rows.tolist())
     return tuple(dict.fromkeys(w for w in words if lemma not in w.lower().split()))[:SHOWN]

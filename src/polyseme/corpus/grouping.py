@@ -1,6 +1,6 @@
 """Group a word's uses by their contexts: one sense for each cluster of them (Ji 2010)."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,10 +8,10 @@ import numpy as np
 from polyseme.storage.arrays import Array, unit
 
 USES_A_CLUSTER, MOST_CLUSTERS, ROUNDS = 8, 40, 12
-LEAST_USES, LEAST_SHARE = 3, 0.015  # Of a group.
-NEW_BELOW = 0.5  # A cluster is new if less than this share of its uses have a known sense,
-FAR_BELOW = 0.3  # or if their mean cosine with the nearest known sense is less than this.
-SAME_ABOVE = 0.6  # Two new clusters whose centres have this cosine are one sense.
+LEAST_USES, LEAST_SHARE = 3, 0.02  # Of a group.
+REACH = 0.1  # A cluster's say in another's verdict falls by e at this distance, as 1 - cosine.
+SAME_ABOVE = 0.55  # Two new clusters whose centres have this cosine are one sense.
+LEAST_EVIDENCE = 3.0  # For a new group: its mean log odds, times the root of its size.
 
 
 class Bunch(NamedTuple):
@@ -20,31 +20,34 @@ class Bunch(NamedTuple):
     is_new: bool
 
 
-def clusters(contexts: Array, shares: Array, cosines: Array) -> list[Bunch]:
+def clusters(
+    contexts: Array, shares: Array, novelty: Callable[[Sequence[Array]], Array]
+) -> list[Bunch]:
     """Cut the uses into many small clusters, and join those that have one meaning.
 
-    `contexts` has a unit vector for each use. `shares` has the probability of each known sense, and
-    `cosines` its likeness. So the number of groups follows from the uses. The largest comes first.
+    `contexts` has a unit vector for each use, and `shares` the probability of each known sense.
+    `novelty` gives the log odds that each of some clusters is new. So the number of groups follows
+    from the uses. The largest comes first.
     """
 
-    def judged(members: Array) -> Bunch:
-        if not shares.shape[1]:
-            return Bunch(members, None, True)
-        sense = int(shares[members].sum(axis=0).argmax())
-        is_unknown = shares[members].sum(axis=1).mean() < NEW_BELOW
-        return Bunch(
-            members, sense, bool(is_unknown or cosines[members].max(axis=1).mean() < FAR_BELOW)
-        )
+    def sense_of(members: Array) -> int | None:
+        return int(shares[members].sum(axis=0).argmax()) if shares.shape[1] else None
 
-    small = list(
-        map(judged, _k_means(contexts, min(len(contexts) // USES_A_CLUSTER + 1, MOST_CLUSTERS)))
-    )
-    known = [
-        Bunch(np.concatenate([c.members for c in small if c[1:] == (sense, False)]), sense, False)
-        for sense in sorted({cluster.sense or 0 for cluster in small if not cluster.is_new})
+    small = _k_means(contexts, min(len(contexts) // USES_A_CLUSTER + 1, MOST_CLUSTERS))
+    centres, odds = _centres(contexts, small), np.zeros(len(contexts))
+    says = np.exp((centres @ centres.T - 1) / REACH) * list(map(len, small))
+    for members, its in zip(small, says @ novelty(small) / says.sum(axis=1), strict=True):
+        odds[members] = its
+    groups = [
+        Bunch(members, sense_of(members), True)
+        for members in _joined([members for members in small if odds[members[0]] > 0], contexts)
+        if odds[members].sum() / len(members) ** 0.5 >= LEAST_EVIDENCE
     ]
-    new = _joined([cluster.members for cluster in small if cluster.is_new], contexts)
-    groups = [*known, *(judged(members)._replace(is_new=True) for members in new)]
+    taken = {row for group in groups for row in group.members.tolist()}
+    known: dict[int | None, list[Array]] = {}
+    for members in (members for members in small if members[0] not in taken):
+        known.setdefault(sense_of(members), []).append(members)
+    groups += [Bunch(np.concatenate(its), sense, False) for sense, its in known.items()]
     groups.sort(key=lambda group: -len(group.members))
     least = max(LEAST_USES, LEAST_SHARE * len(contexts))
     kept = [group for group in groups if len(group.members) >= least] or groups[:1]
@@ -61,7 +64,7 @@ def _k_means(contexts: Array, count: int) -> list[Array]:
     random = np.random.default_rng(0)
     centres = contexts[:1]
     while len(centres) < count:
-        distances = np.maximum(1 - (contexts @ centres.T).max(axis=1), 0).astype(float) ** 2 + 1e-12
+        distances = np.maximum(1 - (contexts @ centres.T).max(axis=1), 0).astype(float) + 1e-12
         seed = random.choice(len(contexts), p=distances / distances.sum())
         centres = np.vstack([centres, contexts[seed]])
     for _ in range(ROUNDS):

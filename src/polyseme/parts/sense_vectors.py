@@ -1,6 +1,5 @@
 """The space in which a word in its context is compared with senses."""
 
-import functools
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
@@ -16,6 +15,7 @@ from polyseme.storage.arrays import Array, unit
 
 FILE = "senses.npz"
 OUTCOMES_A_STEP = 400  # Their vectors stay in the processor's cache.
+ROWS_A_STEP = 2000
 SAME_MEANING = 0.5  # The cosine above which a defined sense is taken for one of the supplement's.
 
 
@@ -47,13 +47,14 @@ class SenseVectors:
         places = np.zeros(max(ilis.max(), inventory.ilis.max()) + 1, np.int32)
         places[ilis] = np.arange(1, len(ilis) + 1)
         self._places = places[inventory.ilis]
+        self._size = len(self._places)
         self._supplement = range(len(ilis) + 1, len(self._vectors))
         keys = arrays.unpack(stored["supplement"]) if "supplement" in stored else []
         spare = dict(zip(keys, self._supplement, strict=True))
         if not self._places.all():
             self._place_others(inventory, spare, define)
         self.rivals: dict[str, list[Rival]] = defaultdict(list)  # By entry.
-        for row, key in enumerate(spare, len(self._places)):
+        for row, key in enumerate(spare, self._size):
             self.rivals[_entry(key)].append(Rival(key, row))
         self._places = np.append(self._places, np.array(list(spare.values()), np.int32))
 
@@ -68,17 +69,15 @@ class SenseVectors:
     def of_rows(self, rows: Array) -> Array:
         return unit(self._vectors[self._places[rows], : self._width].astype(np.float32))
 
-    def nearest(self, vector: Array, size: int, count: int) -> list[int]:
-        """Return the `count` rows below `size` whose vectors lie nearest."""
-        cosines = np.einsum("ij,j->i", self._vectors[:, : self._width], vector, dtype=np.float32)
-        order = np.argsort(-(cosines / self._lengths)[self._places[:size]], kind="stable")
-        return list(order[:count].tolist())
-
-    @functools.cached_property
-    def _lengths(self) -> Array:
-        vectors = self._vectors[:, : self._width]
-        lengths: Array = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float32)) + 1e-9
-        return lengths
+    def nearest(self, vectors: Array, count: int, but: Sequence[int] = ()) -> tuple[Array, Array]:
+        """Return each unit vector's `count` nearest rows, `but` some, and their cosines."""
+        steps = np.split(np.arange(self._size), range(ROWS_A_STEP, self._size, ROWS_A_STEP))
+        cosines = np.hstack([vectors @ self.of_rows(rows).T for rows in steps])
+        cosines[:, list(but)] = -1
+        count = min(count, self._size)
+        rows = np.argpartition(-cosines, count - 1, axis=1)[:, :count]
+        rows = np.take_along_axis(rows, np.argsort(-np.take_along_axis(cosines, rows, 1), 1), 1)
+        return rows, np.take_along_axis(cosines, rows, 1)
 
     def likenesses(self, table: Table, words: Array, topics: Array) -> Likenesses:
         """Compare each listed outcome's sense with its span, given the spans' two vectors."""
