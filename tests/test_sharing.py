@@ -193,8 +193,8 @@ def test_another_calibration_makes_the_domain_again_and_signs_differently(
         != signature
     )
     default = shutil.copytree(store.DEFAULT_MODEL, tmp_path / "default")
-    encoder = updating.check_destination(default)["encoder"]
-    updating.write_parts(default, {"encoder": Part(encoder.files, {**encoder.facts, "scale": 1})})
+    fast = updating.check_destination(default)["fast"]
+    updating.write_parts(default, {"fast": Part(fast.files, {**fast.facts, "scale": 1})})
     monkeypatch.setattr(store, "DEFAULT_MODEL", default)
     assert polyseme.evaluate(CRANES, folds=2, method="clusters").signature != signature
     work = shutil.copytree(f"{built.path}.work", tmp_path / "m.work")

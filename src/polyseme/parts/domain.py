@@ -6,25 +6,24 @@ from typing import Self
 
 import numpy as np
 
+from polyseme.algebra import Array, softmax
 from polyseme.inventory.base import Inventory
 from polyseme.inventory.sense import Sense
 from polyseme.storage import arrays
-from polyseme.storage.arrays import Array, softmax
 from polyseme.storage.part import Part
 
 FILE = "domain.npz"
 PRIOR_COUNT = 40.0  # The general distribution weighs as much as this many uses in the domain.
-THESAURUS_COUNT = 100.0  # With this many uses, the thesaurus has half its full say.
 COUNTS_WEIGHT = 0.3  # Below 1, since the sentence itself already tells much of its domain.
 GENERAL_SKEW = 0.7
 
 
 @dataclass(frozen=True)
 class Domain:
-    """By sense key: its expected count in the tagged sample, and what the thesaurus adds.
+    """By sense key: its expected count in the tagged sample.
 
-    The latter is the log of its prevalence here over its prevalence in general text, shrunk
-    toward 0 for a word that is rare here.
+    A model of format 1 also holds the log of each sense's prevalence in its thesaurus over that
+    in the general one.
     """
 
     counts: Mapping[str, float]
@@ -34,15 +33,18 @@ class Domain:
     def load(cls, part: Part, inventory: Inventory) -> Self:
         stored = arrays.load(part.open(FILE))
         keys = arrays.unpack(stored["keys"])
-        columns = (stored[name].tolist() for name in ("counts", "log_ratios"))
-        return cls(*(inventory.rekeyed(dict(zip(keys, column, strict=True))) for column in columns))
+        counts, ratios = (
+            dict(zip(keys, stored[name].tolist(), strict=True)) if name in stored else {}
+            for name in ("counts", "log_ratios")
+        )
+        return cls(inventory.rekeyed(counts), inventory.rekeyed(ratios))
 
     def shares(self, senses: Sequence[Sense], general: Array) -> Array:
         """Return the distribution of one lemma's senses in the domain."""
         return shrunk(np.array([self.counts.get(sense.key, 0.0) for sense in senses]), general)
 
-    def shifts(self, senses: Sequence[Sense], prior: Array) -> tuple[Array, Array]:
-        """Return what the counts and what the thesaurus add to each sense's score."""
+    def shifts(self, senses: Sequence[Sense], prior: Array) -> Array:
+        """Return what the domain adds to each sense's score."""
         counts = np.array([self.counts.get(sense.key, 0.0) for sense in senses])
         ratios = np.array([self.prevalence.get(sense.key, 0.0) for sense in senses])
         shifts = np.zeros(len(senses))
@@ -50,7 +52,8 @@ class Domain:
         for lemma in set(lemmas):
             general = general_shares(prior[lemmas == lemma])
             shifts[lemmas == lemma] = np.log(shrunk(counts[lemmas == lemma], general) / general)
-        return COUNTS_WEIGHT * shifts, ratios
+        total: Array = COUNTS_WEIGHT * shifts + ratios
+        return total
 
 
 def general_shares(log_counts: Array) -> Array:

@@ -93,15 +93,12 @@ def _learn(
     if not shards.text and not shards.ngrams:
         raise CorpusTooSmall("it has no words")
     if wanted != {"clusters"} and not shards.text:
-        raise InputError("n-gram counts hold no sentences to parse. Use `--only clusters`.")
+        raise InputError("n-gram counts hold no sentences. Use `--only clusters`.")
     parts = {}
-    if wanted != {"clusters"}:
-        parses = _parse(workers, shards)
-        parts["thesaurus"] = build_thesaurus(workers, inventory, parses, settings)
-        if "domain" in wanted:
-            parts["domain"] = build_domain(
-                workers, parses, shards.sizes, parts["thesaurus"], settings
-            )
+    if "thesaurus" in wanted:
+        parts["thesaurus"] = build_thesaurus(workers, inventory, _parse(workers, shards), settings)
+    if "domain" in wanted:
+        parts["domain"] = build_domain(workers, shards, settings)
     if "clusters" in wanted:
         parts["clusters"] = build_clusters(workers, inventory, shards, settings)
     return parts

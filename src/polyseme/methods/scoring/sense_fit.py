@@ -4,10 +4,10 @@ import functools
 
 import numpy as np
 
+from polyseme.algebra import Array
 from polyseme.inventory.sense import Sense
 from polyseme.methods.base import Term
 from polyseme.parts.contents import Contents
-from polyseme.storage.arrays import Array
 from polyseme.targets.target import Odds
 
 
@@ -46,7 +46,5 @@ class SenseFit:
         logs = prior.logs(senses)
         terms = [Term("prior", "frequency in general text", prior.weight * logs)]
         if self._with_domain and (domain := self._contents.domain):
-            counts, thesaurus = domain.shifts(senses, logs)
-            terms.append(Term("domain", "frequency in the domain", counts))
-            terms.append(Term("domain", "prevalence in the domain's thesaurus", thesaurus))
+            terms.append(Term("domain", "frequency in the domain", domain.shifts(senses, logs)))
         return terms
