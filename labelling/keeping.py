@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from labelling import all_words, answers, store
-from labelling.supplement import SENTENCES_A_SENSE
+from labelling.supplement import SENTENCES_AN_ENTRY
 from labelling.words import WORDNET
 from labelling.work import Record, batches
 from polyseme.inventory.modern import modern
@@ -47,6 +47,8 @@ def good_records(work: Path, kind: str) -> Iterator[Record]:
         rate = answers.pass_rate(kind, records)
         if rate is not None and rate < answers.FLOORS[kind]:
             print(f"{batch.name}: only {rate:.0%} pass. Have it done again.")
+        elif kind in store.READ_BLIND and not any("confirmed" in r["words"][0] for r in records):
+            print(f"{batch.name}: has not been read blind. Run ask-blind first.")
         else:
             yield from records
 
@@ -56,7 +58,8 @@ def keep_labels(work: Path, root: Path, reserved: Reserved) -> None:
     fresh = {kind: _labelled(work, kind) for kind in store.LABELLED}
     contexts = (r for records in fresh.values() for r in records if store.part_of(r["id"]) == "dev")
     held_out = {words_of(record["context"]) for record in contexts}
-    seen = set()
+    stored = {kind: list(store.load(root, kind)) for kind in fresh}
+    seen = {_identity(label) for labels in stored.values() for label in labels}
     for kind, records in fresh.items():
         usable = (
             _label(record)
@@ -66,10 +69,10 @@ def keep_labels(work: Path, root: Path, reserved: Reserved) -> None:
                 store.part_of(record["id"]) == "dev" or words_of(record["context"]) not in held_out
             )
         )
-        kept = []
-        for label in (*store.load(root, kind), *usable):
-            if (identity := (label["check"], label["text"], label["lemma"])) not in seen:
-                seen.add(identity)
+        kept = stored[kind]
+        for label in usable:
+            if _identity(label) not in seen:
+                seen.add(_identity(label))
                 kept.append(label)
         store.save(root, kind, kept, lambda label: (label["id"], label["start"], label["lemma"]))
 
@@ -86,6 +89,10 @@ def keep_sentences(work: Path, root: Path, reserved: Reserved) -> None:
                 fresh.append(record)
         kept = [*kept, *(_with_keys(fresh, root) if kind == "supplement" else fresh)]
         store.save(root, kind, kept, lambda record: record["words"][0]["lemma"])
+
+
+def _identity(label: Record) -> tuple[str, str, str]:
+    return label["check"], label["text"], label["lemma"]
 
 
 def _labelled(work: Path, kind: str) -> list[Record]:
@@ -128,7 +135,7 @@ def _with_keys(records: list[Record], root: Path) -> list[Record]:
     for name, group in by_entry.items():
         words = [record["words"][0] for record in group]
         doubted = sum(not word.get("confirmed", True) for word in words)
-        if len(group) < SENTENCES_A_SENSE or 2 * doubted > len(group):
+        if len(group) < SENTENCES_AN_ENTRY or 2 * doubted > len(group):
             continue
         if name not in entries:
             entries[name] = _entry(words[0]["entry"], taken)

@@ -25,25 +25,29 @@ def ask(work: Path, kind: str, items: Iterable[Record], *, every_pos: bool = Tru
     groups = [chance.sample(group, len(group)) for group in by_lemma.values()]
     chance.shuffle(groups)
     for batch in in_batches(groups, BATCH_ITEMS):
-        shown, number = [], 0
+        shown, items_shown, number = [], [], 0
         for group in batch:
             lemma, parts = group[0]["lemma"], {item.get("pos") for item in group}
             lines = [f"# {lemma.replace('_', ' ')}"]
-            for name, sense in numbered(lemma, _inventory(kind)):
+            senses = dict(numbered(lemma, _inventory(kind)))
+            for name, sense in senses.items():
                 if every_pos or sense.pos in parts:
                     lines.append(f"{name} {describe(sense)}")
+            # The supplement may grow before the answers are read, and its numbers with it.
+            keys = {name: sense.key for name, sense in senses.items()}
+            items_shown += [item | {"keys": keys} for item in group]
             lines += [f"{n} {item['context']}" for n, item in enumerate(group, number + 1)]
             number += len(group)
             shown.append("\n".join(lines))
-        new_batch(work, kind).write(shown, [item for group in batch for item in group])
+        new_batch(work, kind).write(shown, items_shown)
 
 
 def read(batch: Batch) -> Reading:
     """Give each item its `senses`, or else a `reason`."""
     reading, answers = Reading(), dict(_ANSWER.findall(" ".join(batch.answers())))
     for number, item in enumerate(batch.items(), 1):
-        answer = answers.get(str(number))
-        if answer and (label := _label(item["lemma"], answer, _inventory(batch.kind))):
+        answer, keys = answers.get(str(number)), item.pop("keys")
+        if answer and (label := _label(answer, keys)):
             reading.records.append(item | label)
         else:
             problem = f"{answer} is no answer for" if answer else "no answer, under"
@@ -56,10 +60,10 @@ def _inventory(kind: str) -> Inventory:
     return modern() if kind == "all-words" else WORDNET
 
 
-def _label(lemma: str, answer: str, inventory: Inventory) -> Record | None:
+def _label(answer: str, keys: dict[str, str]) -> Record | None:
     if answer in REASONS:
         return {"senses": [], "reason": REASONS[answer]}
-    senses, names = dict(numbered(lemma, inventory)), list(dict.fromkeys(answer.split("/")))
-    if len(names) > 2 or not all(name in senses for name in names):
+    names = list(dict.fromkeys(answer.split("/")))
+    if len(names) > 2 or not all(name in keys for name in names):
         return None
-    return {"senses": [senses[name].key for name in names]}
+    return {"senses": [keys[name] for name in names]}

@@ -20,9 +20,9 @@ def ask_twice(work: Path) -> None:
     items = [
         item | {"kind": kind, "first": item["senses"] or [item["reason"]]}
         for kind, count in TWICE.items()
-        for item in random.Random(0).sample(list(_records(work, kind)), count)
+        for item in _sample(work, kind, count)
     ]
-    for record in random.Random(0).sample(list(_records(work, "senses")), ALONE):
+    for record in _sample(work, "senses", ALONE):
         items.append(_as_item(record) | {"kind": "senses", "first": [record["words"][0]["sense"]]})
     labels.ask(work, "twice", ({k: v for k, v in i.items() if k != "reason"} for i in items))
 
@@ -30,7 +30,7 @@ def ask_twice(work: Path) -> None:
 def ask_blind(work: Path) -> None:
     """Have the written sentences labelled like any others, but for those that have been."""
     done = {item["sentence"] for batch in batches(work, "blind") for item in batch.items()}
-    items = map(_as_item, _records(work, *store.WRITTEN))
+    items = map(_as_item, _records(work, *store.READ_BLIND))
     labels.ask(
         work, "blind", (i for i in items if i["sentence"] not in done and any(numbered(i["lemma"])))
     )
@@ -84,6 +84,11 @@ def census(root: Path) -> Iterator[str]:
 
 def _records(work: Path, *kinds: str) -> Iterator[Record]:
     return (record for batch in batches(work, *kinds) for record in answers.read(batch).records)
+
+
+def _sample(work: Path, kind: str, count: int) -> list[Record]:
+    found = list(_records(work, kind))
+    return random.Random(0).sample(found, min(count, len(found)))
 
 
 def _first(label: Record) -> str:

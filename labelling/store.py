@@ -14,7 +14,8 @@ ROOT = Path(__file__).parent.parent / "data"
 SUPPLEMENT = Path("supplement", "senses.jsonl")
 DOMAINS = "finance", "sports"  # Nothing that ships is trained on these.
 LABELLED = "words", "multiwords", "semcor", "all-words", *DOMAINS
-WRITTEN = "senses", "supplement", "names", "twins", "modern", "everyday"
+READ_BLIND = "senses", "supplement", "names", "twins"
+WRITTEN = *READ_BLIND, "modern", "everyday"
 PARTS = "train", "dev"
 HELD_OUT = 20  # One in this many.
 

@@ -9,7 +9,7 @@ from labelling.words import LETTERS, describe, numbered
 from labelling.work import Batch, Reading, Record, in_batches, new_batch
 from polyseme.inventory.morphology import fold
 
-SENTENCES_A_SENSE = 4
+SENTENCES_AN_ENTRY = 4
 USES_SHOWN = 3
 BATCH_USES, BATCH_SENSES = 600, 260
 TOPICS = (
@@ -71,7 +71,7 @@ def read(batch: Batch) -> Reading:
         if fields == ["-"]:
             continue
         lemma, _, letter = name.rpartition(" ")
-        if letter[:1] not in _POS or len(fields) < 2 + SENTENCES_A_SENSE:
+        if letter[:1] not in _POS or len(fields) < 2 + SENTENCES_AN_ENTRY:
             reading.problems.append(f"{name}: write WORD POS|HYPERNYM|DEFINITION and 4 sentences")
             continue
         above, _, number = fields[0].rpartition(" ")

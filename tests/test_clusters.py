@@ -7,6 +7,7 @@ from conftest import TOPICS, sentences
 from scipy.sparse import random_array
 
 import polyseme
+from polyseme.algebra import unit
 from polyseme.corpus import parsing
 from polyseme.corpus.workers import Workers, local_executor
 from polyseme.learning.from_text import kmeans
@@ -49,7 +50,7 @@ def test_a_distributed_round_is_a_plain_round_of_spherical_k_means(tmp_path):
         updated, fit = kmeans.kmeans_round(workers, blocks, start)
     dense = vectors.toarray()
     cosines = dense @ kmeans.inverted_index(start).toarray()
-    expected = arrays.unit(np.array([dense[cosines.argmax(1) == n].sum(0) for n in range(5)]))
+    expected = unit(np.array([dense[cosines.argmax(1) == n].sum(0) for n in range(5)]))
     np.testing.assert_allclose(kmeans.inverted_index(updated).toarray().T, expected, atol=1e-5)
     assert fit == pytest.approx(cosines.max(1).sum())
 

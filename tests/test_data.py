@@ -134,3 +134,12 @@ def test_from_a_corpus_to_a_batch_to_kept_labels(tmp_path):
 def test_a_sentence_without_its_target_is_refused(marked):
     with pytest.raises(ValueError, match=r"target|brackets"):
         sentences.record(marked, {"lemma": "crane"})
+
+
+def test_sentences_are_not_kept_before_they_are_read_blind(tmp_path, monkeypatch, capsys):
+    record = {"text": "A crane flew.", "words": [{"start": 2, "end": 7, "lemma": "crane"}]}
+    monkeypatch.setattr(keeping, "batches", lambda work, kind: [Batch(work, f"{kind}-001")])
+    monkeypatch.setattr(answers, "checked", lambda batch: [record])
+    assert not list(keeping.good_records(tmp_path, "senses"))
+    assert "ask-blind" in capsys.readouterr().out
+    assert list(keeping.good_records(tmp_path, "modern")) == [record]

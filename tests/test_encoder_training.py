@@ -176,7 +176,9 @@ def test_a_student_learns_its_teachers_states_and_serves_no_other(inputs, tmp_pa
 
     def error(pieces):
         plan = distillation.Plan(pieces, layers=1, inner_width=WIDTH // 2)
-        distillation.distil([corpus], polyseme.load(tmp_path / "m"), tmp_path / "m", None, plan)
+        distillation.distil(
+            [polyseme.read(corpus)], polyseme.load(tmp_path / "m"), tmp_path / "m", None, plan
+        )
         large = polyseme.load(tmp_path / "m").contents
         states = [
             c.encoder.read_many([("The cook ate a pie.", [(0, 9)])])[0].pieces

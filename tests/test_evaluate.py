@@ -1,4 +1,5 @@
 import json
+import shutil
 from collections import Counter
 
 import numpy as np
@@ -108,3 +109,11 @@ def test_the_html_report_has_plots_breakdowns_and_errors(tmp_path, cli):
         page.xpath("//h2/text()")
     )
     assert "bank" in page.xpath("//mark/text()")
+
+
+def test_answers_to_ids_that_repeat_are_refused(tmp_path):
+    for name in "a", "b":
+        shutil.copy(DATA / "sample.data.xml", tmp_path / f"{name}.data.xml")
+        shutil.copy(DATA / "sample.gold.key.txt", tmp_path / f"{name}.gold.key.txt")
+    with pytest.raises(polyseme.InputError, match="names several of the labelled items"):
+        polyseme.evaluate(tmp_path, predictions=DATA / "sample.gold.key.txt")

@@ -254,3 +254,9 @@ def test_what_a_file_says_of_its_encoding_outranks_the_option(tmp_path):
     (tmp_path / "c.xml").write_text(xml, encoding="latin-1")
     (tmp_path / "vocab.tsv").write_text("text\tn\tm\ncaf\xe9\t1\tx", encoding="latin-1")
     assert texts(tmp_path, encoding="latin-1") == ["caf\xe9"] * 4
+
+
+def test_a_name_with_a_timestamp_is_no_part_of_a_model(tmp_path):
+    (tmp_path / "tweets.202401011200.json").write_text('{"text": "A bird sang."}\n')
+    shutil.copytree(DATA / "format-2", tmp_path / "model")
+    assert texts(tmp_path) == ["A bird sang."]

@@ -218,3 +218,17 @@ def test_the_loop(tmp_path, cli):
     cli("index", corpus, "--out", tmp_path / "i", "--workers", "1", "--model", tmp_path / "m")
     assert ids(tmp_path / "i", "try", sense="rugby-try") == list(range(18))
     assert not any(group.new for group in polyseme.discover(tmp_path / "i", "try"))
+
+
+def test_an_unlisted_word_is_found_in_its_regular_forms(tmp_path):
+    texts = "We zorbled it.", "They are zorbling it.", "Two zorbles slept.", "A zorb slept."
+    make(tmp_path, [{"id": n, "text": text} for n, text in enumerate(texts)])
+    assert ids(tmp_path / "it's [a]=1", "zorble") == [0, 1, 2]
+
+
+def test_each_group_is_named_by_its_own_lemma(tmp_path):
+    flowers = [f"She planted a {colour} rose in the garden." for colour in ("red", "pink") * 8]
+    prices = [f"Prices rose by {n} per cent." for n in range(2, 40)]
+    make(tmp_path, [{"text": text} for text in flowers + prices])
+    groups = polyseme.discover(tmp_path / "it's [a]=1", "rose")
+    assert {(group.word, group.new) for group in groups} == {("rise", False), ("rose", False)}

@@ -11,9 +11,9 @@ from conftest import WORDNET, run, senses_of, sentences
 
 import polyseme
 from polyseme import Document, InputError, ModelError, Span
+from polyseme.algebra import softmax
 from polyseme.methods.base import Scores
 from polyseme.parts.encoder import windows
-from polyseme.storage.arrays import softmax
 from polyseme.tagger import Tagger
 from polyseme.targets.target import Target
 
@@ -100,7 +100,7 @@ def test_hash_seeds_change_nothing():
     assert first == second != ""
 
 
-@pytest.mark.parametrize("method", ["auto", "local-context"])
+@pytest.mark.parametrize("method", ["auto", "fast", "local-context"])
 def test_threads_batches_and_other_documents_change_nothing(model, method):
     texts = [TEXT, "", " ".join(sentences(60)), *sentences(13)]
     alone = [model.tag(text, method) for text in texts]
@@ -119,8 +119,8 @@ def test_context_crosses_sentences(model):
 
 def test_a_stream_reads_only_a_few_texts_ahead(model):
     texts = iter(["A dog."] * 1000)
-    assert next(model.tag_many(texts))[0].lemma == "dog"
-    assert len(list(texts)) > 900
+    assert next(model.tag_many(texts, workers=2))[0].lemma == "dog"
+    assert len(list(texts)) >= 1000 - 127  # Seven batches, each twice the one before.
 
 
 def test_a_text_of_several_blocks_is_tagged_to_its_end(model):

@@ -120,7 +120,7 @@ def test_a_stalled_server_times_out(no_settings, tmp_path, monkeypatch):
         (tmp_path / ".condarc").write_text(f"channels: [{url}/conda-forge]")
         for fetch in (
             princeton.princeton().locate,
-            lambda: cached("parser", "It", parser_model._fetch),
+            lambda: cached("parser", "It", parser_model._fetch, is_download=True),
         ):
             with pytest.raises(ResourceError, match="could not be fetched"):
                 fetch()

@@ -113,7 +113,7 @@ def test_a_folder_that_is_no_model(tmp_path):
 
 
 def test_the_default_model_is_within_its_size_budget():
-    budget = {"thesaurus": 26e6, "clusters": 3e6, "encoder": 60e6}  # Under 95 MB.
+    budget = {"thesaurus": 26e6, "clusters": 3e6, "encoder": 60e6, "fast": 4e6}  # Under 95 MB.
     for name, part in store.read_parts(store.DEFAULT_MODEL).items():
         contents = [part.read(file) for file in part.files]
         assert max(map(len, contents)) < 50e6

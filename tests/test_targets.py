@@ -103,3 +103,10 @@ def test_any_given_span_gets_one_word(model, text, data):
     (word,) = model.tag(Document(text, spans=(span,)))
     assert (word.start, word.end) == (span.start, span.end)
     assert word.sense or word.reason
+
+
+@pytest.mark.parametrize("method", ["neural", "fast", "first-sense"])
+def test_every_method_gives_particles_and_reasons(model, method):
+    words = {w.text: w for w in model.tag("She gave the zorblet up.", method, every_word=True)}
+    assert (words["gave"].lemma, words["gave"].particle) == ("give_up", (21, 23))
+    assert "function" in words["the"].reason and "does not list" in words["zorblet"].reason

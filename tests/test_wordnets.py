@@ -101,3 +101,25 @@ def test_the_spacy_component_keeps_the_inventory():
     again = spacy.blank("en")
     again.add_pipe("polyseme").from_bytes(nlp.get_pipe("polyseme").to_bytes())
     assert again(TWEET)[3]._.sense.hypernyms[0].lemma == "message"
+
+
+def test_a_chosen_inventory_can_be_changed_again():
+    modern = polyseme.load(inventory="modern")
+    assert modern.with_inventory("3.0").contents.inventory is WORDNET
+    assert modern.contents.inventory.resolve("tweet-1050-n", "tweet") == "tweet%1:10:50::"
+
+
+def test_a_file_s_numbers_order_senses_and_a_wordless_synset_is_passed_over(tmp_path):
+    (path := tmp_path / "w.xml").write_text(
+        """<LexicalResource><Lexicon id="w" language="en_GB">
+        <LexicalEntry id="a"><Lemma writtenForm="caf&#233;" partOfSpeech="n"/>
+          <Sense id="second" synset="top" n="2"/><Sense id="first" synset="low" n="1"/>
+        </LexicalEntry>
+        <Synset id="top"><Definition>a place</Definition></Synset>
+        <Synset id="gap"><SynsetRelation relType="hypernym" target="top"/></Synset>
+        <Synset id="low"><Definition>a small restaurant</Definition>
+          <SynsetRelation relType="hypernym" target="gap"/></Synset>
+        </Lexicon></LexicalResource>"""
+    )
+    first, second = polyseme.load(inventory=path).contents.inventory.senses("cafe", "NOUN")
+    assert (first.key, first.hypernyms, first.synonyms) == ("first", (second,), ())

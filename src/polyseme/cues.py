@@ -2,19 +2,14 @@
 
 import dataclasses
 import math
-import re
 from collections.abc import Callable, Iterator, Sequence
 
 from polyseme.document import Cue, Document, Span, Word
+from polyseme.text.passages import MAX_SENTENCE, sentences
 from polyseme.text.word_tokens import word_tokens
 
 MOST_CUES = 5
 LEAST_WEIGHT = 0.1
-LONGEST = 320  # Characters of a sentence that are read again.
-_SENTENCE = re.compile(
-    rf"(?s).{{20,{LONGEST}}}?(?:[.!?][\"')\u201d]*\s+(?=\W?[A-Z])|\n\s*\n|\Z)"
-    rf"|.{{1,{LONGEST}}}(?:\s|\Z)|.{{1,{LONGEST}}}"
-)
 
 Tag = Callable[[Sequence[Document]], Sequence[Sequence[Word]]]
 
@@ -25,15 +20,15 @@ def with_cues(text: str, start: int, end: int, words: Sequence[Word], tag: Tag) 
     `words` are in the order of their starts, which lie from `start` to `end`.
     """
     explained, n = list(words), 0
-    for sentence in _SENTENCE.finditer(text, start, end):
+    for first, stop in sentences(text, start, end):
         places = []
-        while n < len(words) and words[n].start < sentence.end():
-            if words[n].sense and len(words[n].ranking) > 1 and len(words[n].text) < LONGEST:
+        while n < len(words) and words[n].start < stop:
+            if words[n].sense and len(words[n].ranking) > 1 and len(words[n].text) < MAX_SENTENCE:
                 places.append(n)
             n += 1
         if places:
-            last = max(sentence.end(), *(words[place].end for place in places))
-            found = _cues(text, sentence.start(), last, [words[place] for place in places], tag)
+            last = max(stop, *(words[place].end for place in places))
+            found = _cues(text, first, last, [words[place] for place in places], tag)
             for place, cues in zip(places, found, strict=True):
                 explained[place] = dataclasses.replace(words[place], cues=cues)
     return explained

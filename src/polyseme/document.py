@@ -104,7 +104,7 @@ class Reason:
     NO_WORD = "it is not a word"
 
 
-Ranking: TypeAlias = tuple[tuple[Sense, float], ...]
+Ranked: TypeAlias = tuple[tuple[Sense, float], ...]
 
 
 class Unranked(NamedTuple):
@@ -123,14 +123,14 @@ class Unranked(NamedTuple):
 
 
 class _LazyRanking:
-    def __get__(self, word: "Word | None", owner: type) -> Ranking:
+    def __get__(self, word: "Word | None", owner: type) -> Ranked:
         found = vars(word)["ranking"] if word else ()
         if isinstance(found, Unranked):
             found = tuple((found.senses[n], found.shares[n]) for n in found.order())
             vars(word)["ranking"] = found
         return found
 
-    def __set__(self, word: "Word", value: Ranking | Unranked) -> None:
+    def __set__(self, word: "Word", value: Ranked | Unranked) -> None:
         vars(word)["ranking"] = value
 
 
@@ -159,6 +159,10 @@ class Word:
         word = object.__new__(cls)
         object.__setattr__(word, "__dict__", fields)
         return word
+
+    def alternatives(self, count: int) -> Ranked:
+        """Return the likeliest candidates but the answer."""
+        return self.ranking[1 : count + 1] if self.sense else self.ranking[:count]
 
     def moved(self, move: Callable[[int, int], tuple[int, int]], text: str) -> "Word":
         """Return the word as it stands in another text, into which `move` carries a span."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from polyseme.algebra import Array
 from polyseme.document import part_of_speech
 from polyseme.errors import InputError
 from polyseme.inventory.base import Inventory
@@ -15,7 +16,6 @@ from polyseme.methods.predominant import Predominant
 from polyseme.parts.contents import Contents
 from polyseme.parts.domain import general_shares
 from polyseme.parts.thesaurus.database import Collocate, Neighbour
-from polyseme.storage.arrays import Array
 from polyseme.syntax.relations import GROUPS
 from polyseme.targets.claims import claim_of
 from polyseme.targets.target import Target
@@ -28,8 +28,8 @@ class RankedSense:
     """`share` is how often the model expects the sense, among those of its lemma.
 
     `uses` is the evidence for that: the sense's uses in a built model's tagged sample, or a user's
-    examples of it. `prevalence` is its share of the thesaurus's votes (equation 11), which is no
-    frequency, or None if the corpus lacks the word.
+    examples of an own sense. `prevalence` is its share of the thesaurus's votes (equation 11),
+    which is no frequency, or None if the corpus lacks the word.
     """
 
     sense: Sense

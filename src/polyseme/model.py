@@ -30,6 +30,7 @@ class Model:
         self.contents = contents
         self.path = path
         self.inventory: str | None = None  # If `load` was given one.
+        self._stored = contents.shelf.own  # Before any inventory was chosen.
         self._methods = functools.lru_cache(maxsize=16)(lambda name: methods_for(name, contents))
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -37,11 +38,12 @@ class Model:
 
     def with_inventory(self, inventory: Location) -> "Model":
         """Return this model with the inventory that `load` would give it."""
-        own, default = self.contents.shelf.own, self.contents.shelf.default
-        own = chosen_inventory.with_inventory(own, inventory)
+        default = self.contents.shelf.default
+        own = chosen_inventory.with_inventory(self._stored, inventory)
         part = own.get(chosen_inventory.NAME)
         contents = self.contents.on(Shelf(own, default), chosen_inventory.open_inventory(part))
         model = Model(contents, self.path)
+        model._stored = self._stored
         model.inventory = str(Path(inventory).resolve() if part and part.files else inventory)
         return model
 

@@ -8,8 +8,8 @@ from typing import Self
 
 import numpy as np
 
+from polyseme.algebra import Array
 from polyseme.storage import arrays
-from polyseme.storage.arrays import Array
 
 # Penn Treebank tags and ClearNLP labels, as in spaCy's English pipelines. A stored parse holds
 # positions in these lists, so add only at their ends. The first entry stands for any other.
@@ -125,12 +125,6 @@ class AlignedParse:
     parse: Parse
     starts: Array
     ends: Array
-
-    @classmethod
-    def written_out(cls, parse: Parse) -> Self:
-        """Place a parse in its own `text()`."""
-        offsets = parse.offsets()
-        return cls(parse, offsets, offsets + parse.lengths())
 
     def between(self, start: int, end: int) -> Self:
         """Return the whole sentences that lie between two offsets."""

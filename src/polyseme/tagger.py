@@ -112,7 +112,9 @@ class Tagger:
             return (
                 EncoderTargets(overlay, self.every_word) if is_running else GivenToEncoder(overlay)
             )
-        return ParseTargets(overlay) if block.spans is None else GivenTargets(overlay)
+        return (
+            ParseTargets(overlay, self.every_word) if block.spans is None else GivenTargets(overlay)
+        )
 
     def _words(self, block: Block, targets: Sequence[Target]) -> list[Word]:
         answers: dict[int, tuple[str, Scores]] = {}

@@ -18,7 +18,7 @@ def build(
     work: Annotated[
         Path | None, Option(metavar="DIR", help="Where stages are kept. By default OUT.work.")
     ] = None,
-    workers: options.Workers = None,
+    workers: options.WorkerCount = None,
     scheduler: options.Scheduler = None,
     input_format: options.InputFormat = None,
     encoding: options.Encoding = None,

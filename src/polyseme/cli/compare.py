@@ -35,6 +35,10 @@ def compare(
     differences = polyseme.compare(polyseme.load(first), polyseme.load(second), limit, word or ())
     if as_json:
         return options.print_json(differences)
+    is_alike = not first.name or (second and second.name == first.name)
+    names = [
+        (str(path) if is_alike else path.name) if path else "default" for path in (first, second)
+    ]
     rows = [
         (
             *(d.lemma, d.pos, round(d.divergence, 2), name),
@@ -43,7 +47,7 @@ def compare(
             "" if usage.uses is None else usage.uses,
         )
         for d in differences
-        for name, usage in ((first.name, d.first), (second.name if second else "default", d.second))
+        for name, usage in zip(names, (d.first, d.second), strict=True)
     ]
     if format == "csv":
         return write_rows(sys.stdout, HEADER, rows)

@@ -13,6 +13,8 @@ def distil(
     out: options.Out,
     model: options.ModelPath = None,
     work: options.Checkpoints = None,
+    input_format: options.InputFormat = None,
+    encoding: options.Encoding = None,
     pieces: Annotated[int, Option(min=1, help="How many word pieces to read.")] = 16_000_000,
     layers: Annotated[int, Option(min=1)] = 3,
     inner_width: Annotated[int, Option(min=1, help="Of a layer's feed-forward part.")] = 768,
@@ -26,4 +28,5 @@ def distil(
         from polyseme.learning.neural_network import distillation
 
     plan = distillation.Plan(pieces, layers, inner_width, seed=seed)
-    distillation.distil(corpus, polyseme.load(model), out, work, plan)
+    texts = [polyseme.read(path, input_format, encoding=encoding) for path in corpus]
+    distillation.distil(texts, polyseme.load(model), out, work, plan)

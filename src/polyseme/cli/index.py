@@ -16,7 +16,7 @@ def index(
     method: Annotated[
         str | None, Option(metavar="NAME", help="By default the index's own, or auto.")
     ] = None,
-    workers: options.Workers = None,
+    workers: options.WorkerCount = None,
     scheduler: options.Scheduler = None,
     input_format: options.InputFormat = None,
     encoding: options.Encoding = None,

@@ -28,7 +28,7 @@ Out = Annotated[Path, Option("--out", metavar="DIR", help="A new folder, or a mo
 Checkpoints = Annotated[
     Path | None, Option("--work", metavar="DIR", help="For checkpoints. By default OUT.work.")
 ]
-Workers = Annotated[
+WorkerCount = Annotated[
     int | None, Option("--workers", min=1, help="By default, the cores that the process may use.")
 ]
 Scheduler = Annotated[

@@ -33,4 +33,9 @@ def serve(
         opened = Index(index, named_model(index, model, inventory))
     first = opened.model if opened else polyseme.load(model, inventory)
     others = [polyseme.load(compare, inventory)] if compare else []
+    names = [each.contents.inventory.name for each in (first, *others)]
+    if len(set(names)) > 1:
+        raise polyseme.InputError(
+            f"the two models have other inventories, {' and '.join(names)}. Compare two with one."
+        )
     run([first, *others], host, port, allow_host or [], opened)

@@ -13,7 +13,7 @@ from polyseme.cli.options import (
     Lines,
     MethodName,
     ModelPath,
-    Workers,
+    WorkerCount,
 )
 
 
@@ -39,7 +39,7 @@ def tag(
     every_word: Annotated[
         bool, Option("--every-word", help="Also list the words with no sense, and why.")
     ] = False,
-    workers: Workers = None,
+    workers: WorkerCount = None,
 ) -> None:
     """Give each word of a text its sense."""
     from polyseme.cli.meter import with_progress
@@ -48,11 +48,15 @@ def tag(
     write = formats.writer(format)
     if text is not None and files:
         raise polyseme.InputError("both --text and files were given. Give one or the other.")
+    tagger = polyseme.load(model, inventory)
+    words = tagger.contents.inventory
     if text is None:
-        documents = polyseme.read(files or "-", input_format, encoding=encoding, lines=lines)
+        documents = polyseme.read(
+            files or "-", input_format, encoding=encoding, lines=lines, inventory=words
+        )
     else:
-        documents = of_string(text, input_format, lines=lines)
-    tagged = polyseme.load(model, inventory).stream(
+        documents = of_string(text, input_format, words, lines=lines)
+    tagged = tagger.stream(
         documents,
         method,
         threshold=threshold,

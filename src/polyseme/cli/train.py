@@ -19,13 +19,14 @@ def train(
     encoding: options.Encoding = None,
     relabel: options.Relabel = None,
     replace: Annotated[
-        bool, Option("--replace", help="Drop the examples that --out holds.")
+        bool,
+        Option("--replace", help="Drop --out's examples, and its parts that clash with --model's."),
     ] = False,
     closed: Annotated[
         bool | None,
         Option(
             "--closed/--open",
-            help="Whether your senses are a word's only ones. By default as in --model, or open.",
+            help="Whether your senses are a word's only ones. By default as the model has it.",
         ),
     ] = None,
 ) -> None:

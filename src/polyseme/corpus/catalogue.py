@@ -22,7 +22,7 @@ MOST_FIELDS = 500
 OURS = "document", "number", "id", "file", "text"
 
 
-class Batch(NamedTuple):
+class Untagged(NamedTuple):
     """Whole documents, and the files of their blocks: one for each task."""
 
     keys: list[int]
@@ -63,7 +63,7 @@ class Catalogue:
 
     def __init__(self, documents: Iterable[Document], known: Container[int], work: Path) -> None:
         self.keys: set[int] = set()
-        self.untagged = [Batch([], [])]
+        self.untagged = [Untagged([], [])]
         self._fields: dict[str, str] = {}  # Each one's name in our own files.
         self._types: dict[str, set[type]] = {"id": set()}
         self._repeats: Counter[int] = Counter()
@@ -80,7 +80,7 @@ class Catalogue:
                     texts.add({"document": key, **block})
                 if len(texts.paths) >= TASKS_A_BATCH:
                     self.untagged[-1].tasks.extend(texts.take())
-                    self.untagged.append(Batch([], []))
+                    self.untagged.append(Untagged([], []))
         self.untagged[-1].tasks.extend(texts.take())
         self._rows = rows.take()
 

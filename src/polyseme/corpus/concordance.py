@@ -13,7 +13,7 @@ from polyseme.corpus import tables
 from polyseme.corpus.index_folder import Index
 from polyseme.errors import InputError
 from polyseme.inventory.base import Inventory
-from polyseme.inventory.morphology import fold, stems
+from polyseme.inventory.morphology import fold, regular_forms, stems
 from polyseme.inventory.sense import PARTS_OF_SPEECH, Sense
 from polyseme.model import Location, Model
 from polyseme.text.occurrences import occurrences
@@ -171,7 +171,8 @@ def of_word(model: Model, word: str) -> Query:
     form, senses = fold(word), senses_of(model, word)
     lemmas = {form, *(sense.lemma for sense in senses)}
     if not senses:
-        lemmas |= {*stems(form, "NOUN"), f"{form}s", f"{form}es", f"{form[:-1]}ies"}
+        bases = {form, *stems(form, "NOUN"), *stems(form, "VERB")}
+        lemmas |= {other for base in bases for other in regular_forms(base)}
     # "rose" is a form of the verb "rise", and not of the noun.
     condition = (
         f"lemma IN ({', '.join('?' * len(lemmas))}) AND (sense IS NULL OR sense IN {LISTED})"

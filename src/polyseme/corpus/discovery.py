@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from polyseme.algebra import Array, unit
 from polyseme.corpus import grouping, novelty
 from polyseme.corpus.concordance import REACH, Concordance, Hit, Query, of_word, senses_of
 from polyseme.corpus.index_folder import Index
@@ -18,7 +19,6 @@ from polyseme.inventory.sense import Sense
 from polyseme.inventory.stopwords import STOPWORDS
 from polyseme.model import Location, Model
 from polyseme.parts.contents import Contents
-from polyseme.storage.arrays import Array, unit
 from polyseme.targets.uses import Use, view_uses
 from polyseme.text.word_tokens import word_tokens
 from polyseme.threads import in_batches
@@ -64,18 +64,17 @@ def discover(
     if not opened.model.contents.decides_jointly:
         raise ModelError("this model's encoder is too old to tell a new sense. Train it again.")
     if word is None:
-        return list(_ranked(opened, limit))
+        return list(_ranked(opened, limit, sample or USES_OF_EACH))
     found = Concordance(opened, of_word(opened.model, word))
     if not (hits := list(found.hits(sample or MOST_USES, spread=True))):
         raise InputError(f"the index has no use of {word!r}. Check the spelling.")
-    lemma = Counter(hit.lemma for hit in hits).most_common(1)[0][0]
     scale = sum(count.uses for count in found.counts()) / len(hits)
-    uses = _Uses(opened, lemma, hits)
+    uses = _Uses(opened, hits)
     clusters = grouping.clusters(uses.contexts, uses.shares, uses.novelty)
     return [uses.group(number, cluster, scale) for number, cluster in enumerate(clusters, 1)]
 
 
-def _ranked(index: Index, limit: int) -> Iterator[Group]:
+def _ranked(index: Index, limit: int, sample: int) -> Iterator[Group]:
     """A word's evidence grows with the share of its uses that lack a sense, and with their number.
 
     A capital mostly marks a name, which is no missing sense.
@@ -99,8 +98,8 @@ def _ranked(index: Index, limit: int) -> Iterator[Group]:
     singular = (r for r in rows if r[0] in words and words.isdisjoint(stems(r[0], "NOUN")))
     for lemma, lacks, *_ in sorted(singular, key=evidence)[:limit]:
         query = Query(f"lemma = ? AND {lacking}", [lemma, *reasons])
-        hits = list(Concordance(index, query).hits(USES_OF_EACH, spread=True))
-        uses = _Uses(index, lemma, hits)
+        hits = list(Concordance(index, query).hits(sample, spread=True))
+        uses = _Uses(index, hits)
         nearest = int(uses.shares.sum(axis=0).argmax()) if uses.senses else None
         yield uses.group(1, grouping.Bunch(np.arange(len(hits)), nearest, True), lacks / len(hits))
 
@@ -108,9 +107,9 @@ def _ranked(index: Index, limit: int) -> Iterator[Group]:
 class _Uses:
     """What the encoder makes of some uses of a word."""
 
-    def __init__(self, index: Index, lemma: str, hits: Sequence[Hit]) -> None:
+    def __init__(self, index: Index, hits: Sequence[Hit]) -> None:
         self._contents = index.model.contents
-        self._lemma, self._hits = lemma, hits
+        self._hits = hits
         self.senses = list(
             dict.fromkeys(s for w in {h.lemma: 0 for h in hits} for s in senses_of(index.model, w))
         )
@@ -118,7 +117,7 @@ class _Uses:
         self.shares = np.zeros((len(hits), len(self.senses)))
 
         def view(some: list[Hit]) -> list[Use]:
-            return view_uses(self._contents, [as_document(hit) for hit in some])
+            return view_uses(self._contents, [line_of(hit) for hit in some])
 
         views = list(in_batches(view, iter(hits), lambda _: 1, 100, None))
         self._vectors = np.array([use.vector for use in views])
@@ -142,14 +141,15 @@ class _Uses:
     def group(self, number: int, cluster: grouping.Bunch, scale: float) -> Group:
         members = cluster.members
         likeness = self.contexts[members] @ self.contexts[members].mean(axis=0)
+        ((lemma, _),) = Counter(self._hits[n].lemma for n in members.tolist()).most_common(1)
         return Group(
-            self._lemma,
+            lemma,
             number,
             cluster.is_new,
             round(scale * len(members)),
             None if cluster.sense is None else self.senses[cluster.sense],
             self._typical(members),
-            _neighbours(self._contents, self._vectors[members].mean(axis=0), self._lemma),
+            _neighbours(self._contents, self._vectors[members].mean(axis=0), lemma),
             tuple(self._hits[n] for n in members[np.argsort(-likeness, kind="stable")].tolist()),
         )
 
@@ -166,7 +166,7 @@ class _Uses:
         return tuple(sorted(inside, key=weight)[:SHOWN])
 
 
-def as_document(hit: Hit) -> Document:
+def line_of(hit: Hit) -> Document:
     """Return a hit's line in whole words, with the hit as its one span."""
     left, right = hit.left, hit.right
     if hit.start > len(left):
@@ -178,7 +178,7 @@ def as_document(hit: Hit) -> Document:
 
 
 def _content_words(hit: Hit) -> set[str]:
-    text = as_document(hit).text
+    text = line_of(hit).text
     forms = {token.form for token in word_tokens(text, 0, len(text))}
     own = {hit.lemma, *hit.text.lower().split()}
     return {form for form in forms - own - STOPWORDS if form.isalpha() and len(form) > 2}
@@ -187,5 +187,6 @@ def _content_words(hit: Hit) -> set[str]:
 def _neighbours(contents: Contents, vector: Array, lemma: str) -> tuple[str, ...]:
     """Name the other words whose senses lie nearest."""
     (rows,), _ = contents.sense_vectors.nearest(vector[None], 3 * SHOWN)
-    words = (contents.inventory.members(row)[0].replace("_", " ") for row in rows.tolist())
-    return tuple(dict.fromkeys(w for w in words if lemma not in w.lower().split()))[:SHOWN]
+    words = (contents.inventory.members(row)[0] for row in rows.tolist())
+    others = (word.replace("_", " ") for word in words if f"_{lemma}_" not in f"_{word.lower()}_")
+    return tuple(dict.fromkeys(others))[:SHOWN]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from polyseme.corpus.discovery import Group, as_document
+from polyseme.corpus.discovery import Group, line_of
 from polyseme.formats.jsonl import plain
 from polyseme.inventory.base import Inventory
 from polyseme.text.occurrences import occurrences
@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 def record(group: Group) -> dict[str, Any]:
     fields: dict[str, Any] = plain(group)
-    sentences = [" ".join(as_document(hit).text.split()) for hit in group.uses[:5]]
+    sentences = [" ".join(line_of(hit).text.split()) for hit in group.uses[:5]]
     return fields | {"sentences": sentences}
 
 
@@ -41,7 +41,7 @@ def examples(group: Group, inventory: Inventory) -> list[tuple[str, int, int]]:
     found: list[tuple[str, int, int]] = []
     step = max(len(group.uses) // (2 * EXAMPLES), 1)
     for hit in group.uses[::step][: 2 * EXAMPLES]:
-        document = as_document(hit)
+        document = line_of(hit)
         (span,) = document.spans or ()
         left = re.sub(r"\s+", " ", re.sub(r"^\W+", "", document.text[: span.start]))
         text = left + " ".join(document.text[span.start :].split())

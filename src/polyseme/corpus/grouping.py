@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.storage.arrays import Array, unit
+from polyseme.algebra import Array, unit
 
 USES_A_CLUSTER, MOST_CLUSTERS, ROUNDS = 8, 40, 12
 LEAST_USES, LEAST_SHARE = 3, 0.02  # Of a group.

@@ -76,7 +76,9 @@ def index(
     model = model or (earlier.open_model(folder) if earlier else load())
     manifest = _manifest(model, method or (earlier.method if earlier else "auto"))
     model.tag("It fails here, and not in each worker, if it cannot tag.", manifest.method)
-    documents = read(corpus, format, encoding=encoding, lines=lines)
+    documents = read(
+        corpus, format, encoding=encoding, lines=lines, inventory=model.contents.inventory
+    )
     with workers_in(folder / WORK, workers, scheduler, progress) as team:
         if not (earlier := _earlier(folder, corpus)) or not earlier.files:
             manifest.write(folder)

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from polyseme.algebra import Array
 from polyseme.inventory.sense import Sense
 from polyseme.parts.contents import Contents
-from polyseme.storage.arrays import Array
 
 # A logistic regression, fitted on clusters of 179 words with one coarse sense hidden, or none.
 KNOWN_WEIGHT, SENSE_WEIGHT, OTHERS_WEIGHT, KIND_WEIGHT, BIAS = -0.92, -11.4, 20.6, -1.8, -3.1

@@ -10,6 +10,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from polyseme import formats
+from polyseme.algebra import Array
 from polyseme.errors import InputError
 from polyseme.formats import conllu, ngrams, plain
 from polyseme.formats.source import Source
@@ -17,7 +18,6 @@ from polyseme.formats.walking import Paths, as_paths, sources
 from polyseme.inventory.base import Inventory
 from polyseme.parse import Parse
 from polyseme.storage import arrays
-from polyseme.storage.arrays import Array
 from polyseme.storage.part import short_hash
 from polyseme.text.passages import passages, tidy
 

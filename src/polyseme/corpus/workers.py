@@ -1,8 +1,8 @@
 """Run tasks over a corpus: each reads files and writes one, unless that one is whole."""
 
-import hashlib
 import json
 import os
+import signal
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -19,6 +19,7 @@ from polyseme.errors import InputError, ResourceError
 from polyseme.storage import arrays
 from polyseme.storage.atomic import remove_drafts
 from polyseme.storage.code_hash import code_hash
+from polyseme.storage.part import digest
 from polyseme.storage.progress import bar
 
 Task: TypeAlias = Callable[..., None]
@@ -60,8 +61,7 @@ class Workers:
         arguments = json.dumps(
             [code_hash(task.__module__), reads, job], default=lambda path: path.name
         )
-        digest = hashlib.sha256(arguments.encode()).hexdigest()[:24]
-        return self.folder / task.__name__ / f"{digest}{kind.suffix}"
+        return self.folder / task.__name__ / f"{digest(arguments.encode())[:24]}{kind.suffix}"
 
     def run(
         self,
@@ -132,7 +132,6 @@ def local_executor(count: int | None) -> Iterator[Executor]:
 
 def _follow(parent: int) -> None:
     """Leave Ctrl-C to the parent, and end this worker if the parent is killed."""
-    import signal
 
     def watch() -> None:
         while os.getppid() == parent:

@@ -1,12 +1,14 @@
 """Get a system's answer for each item: from a method, across folds, or from a key file."""
 
 import functools
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from polyseme.algebra import Array
 from polyseme.document import Document, Word
 from polyseme.errors import InputError
 from polyseme.evaluation.items import Answer, Item, as_documents
@@ -18,7 +20,6 @@ from polyseme.learning.from_examples.labels import LabelReader, examples_of
 from polyseme.methods import method_class
 from polyseme.model import Model
 from polyseme.parts.examples import Definition, Example, Examples
-from polyseme.storage.arrays import Array
 from polyseme.storage.progress import bar
 
 
@@ -51,7 +52,13 @@ class Run:
         return [answers[n] for n in range(len(self.items))]
 
     def from_keys(self, path: Path) -> list[Answer]:
-        known = {span.id for document in self.documents for span in document.spans or ()}
+        ids = Counter(span.id for document in self.documents for span in document.spans or ())
+        if repeated := next((id for id, count in ids.items() if id and count > 1), None):
+            raise InputError(
+                f"{path}: the id {repeated} names several of the labelled items, so its answer "
+                "fits none. Score one labelled file at a time."
+            )
+        known = set(ids)
         keys = read_keys(file_source(path, self.reader.encoding), known)
         if not known & keys.keys():
             raise InputError(f"{path}: none of its ids is in the labelled data. Check both files.")
@@ -116,8 +123,8 @@ class Run:
         training = selected - {(item.text, item.span.start, item.span.end) for item in held_out}
         contents = self.model.contents
         own = contents.examples  # The model keeps its method, and all but the items of this data.
-        labelled = [e for e in own.labelled if e[:3] not in selected]
-        labelled += [e for e in self._examples if e[:3] in training]
+        labelled = [e for e in own.labelled if e.place not in selected]
+        labelled += [e for e in self._examples if e.place in training]
         glossary = list(dict.fromkeys([*own.glossary, *self.glossary]))
         examples = merged(Examples(labelled, glossary, own.method, own.closed), contents.inventory)
         return Model(self.model.contents.trained_on(examples))

@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from polyseme import lookup
+from polyseme.algebra import Array
 from polyseme.errors import ModelError
 from polyseme.inventory.base import Inventory
 from polyseme.inventory.sense import Sense
 from polyseme.model import Model
 from polyseme.parts.domain import PRIOR_COUNT, Domain
 from polyseme.storage import arrays
-from polyseme.storage.arrays import Array
 
 MIN_USES = 10  # In each corpus. With fewer, a word differs only by being absent from one.
 

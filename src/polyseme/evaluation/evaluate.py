@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from polyseme.algebra import Array
 from polyseme.errors import InputError
 from polyseme.evaluation import measures
 from polyseme.evaluation.answers import Run
@@ -21,7 +22,6 @@ from polyseme.inventory.base import Inventory
 from polyseme.learning.from_examples.labels import LabelReader
 from polyseme.methods import method_names
 from polyseme.model import Model, load
-from polyseme.storage.arrays import Array
 from polyseme.storage.part import short_hash
 from polyseme.version import VERSION
 

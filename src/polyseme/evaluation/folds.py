@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from polyseme.algebra import Array
 from polyseme.errors import InputError
 from polyseme.evaluation.items import Item
 from polyseme.learning.from_examples.doubts import warn_of
-from polyseme.storage.arrays import Array
 
 
 def assign_folds(items: Sequence[Item], count: int, seed: int) -> Array:

@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
+from polyseme.algebra import Array
 from polyseme.evaluation.items import Answer, Item
-from polyseme.storage.arrays import Array
 
 BINS = 10
 RESAMPLES = 2000

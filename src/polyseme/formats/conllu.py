@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 import numpy as np
 
+from polyseme.algebra import Array
 from polyseme.document import Document, Word
 from polyseme.errors import InputError
 from polyseme.formats import Style, Tagged
@@ -16,7 +17,6 @@ from polyseme.formats.source import Source
 from polyseme.formats.table import printable
 from polyseme.inventory.base import Inventory
 from polyseme.parse import AlignedParse, Parse
-from polyseme.storage.arrays import Array
 from polyseme.syntax.universal import FORM, HEAD, MISC, to_parse
 
 MAX_SENTENCE = 10_000  # Tokens.
@@ -70,11 +70,13 @@ def parses(source: Source) -> Iterator[Parse]:
 def read(source: Source, inventory: Inventory) -> Iterator[Document]:
     """Yield a document for each `# newdoc`. Its own parse is used, if it has one."""
     pending: list[tuple[list[str], list[list[str]]]] = []
+    size = 0
     for sentence in sentences(source):
         if pending and any(map(_NEW_DOCUMENT.match, sentence[0])):
             yield _document(pending, source.name)
-            pending = []
+            pending, size = [], 0
         pending.append(sentence)
+        source.check_size(size := size + sum(map(len, sentence[0])))
     if pending:
         yield _document(pending, source.name)
 
@@ -149,9 +151,8 @@ def _parse(content: Sequence[tuple[list[str], list[list[str]]]]) -> Parse:
             parse = to_parse(rooted)
             for line in lines:  # The parts of a token such as "don't" have no space between them.
                 if span := re.match(r"(\d+)-(\d+)\t", line):
-                    parse.spaces[
-                        int(span[1]) - 1 : int(span[2]) - ("SpaceAfter=No" not in line)
-                    ] = False
+                    end = int(span[2]) if "SpaceAfter=No" in line else int(span[2]) - 1
+                    parse.spaces[int(span[1]) - 1 : end] = False
             joined.append(parse)
     return Parse.join(joined)
 

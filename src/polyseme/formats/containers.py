@@ -56,12 +56,13 @@ def is_output(path: Path) -> bool:
         return False
 
 
-def is_litter(inner: PurePath) -> bool:
+def is_litter(inner: PurePath, source: Source) -> bool:
     """Tell whether a file is what a system or Polyseme leaves about, and no one's text."""
-    is_ours = inner.name == MANIFEST or STORED_NAME.fullmatch(inner.name)
-    return bool(is_ours or _STAGE.search(inner.as_posix())) or any(
-        map(_LITTER.fullmatch, inner.parts)
-    )
+    if inner.name == MANIFEST or _STAGE.search(inner.as_posix()):
+        return True
+    if STORED_NAME.fullmatch(inner.name):  # So is a user's "tweets.202401011200.json".
+        return source.beside(source.name.removesuffix(inner.name) + MANIFEST) is not None
+    return any(map(_LITTER.fullmatch, inner.parts))
 
 
 def is_hidden(inner: PurePath) -> bool:
@@ -86,8 +87,12 @@ def in_folder(folder: Path, encoding: str | None) -> list[tuple[PurePath, Source
 def in_archive(archive: Source) -> Iterator[tuple[PurePath, Source]]:
     """Yield the members of a tar or zip archive. Nothing is written to disk."""
 
+    @functools.cache
+    def names() -> set[str]:
+        return {member.name for _, member in members()}
+
     def beside(name: str) -> Source | None:
-        for _, member in in_archive(archive):
+        for _, member in members() if name in names() else ():
             if member.name == name:
                 with member.open_stored() as file:
                     content = file.read(MAX_RECORD)
@@ -96,10 +101,15 @@ def in_archive(archive: Source) -> Iterator[tuple[PurePath, Source]]:
                 )
         return None
 
-    with archive.binary() as file:
-        for name, open_stored in (_zipped if archive.suffix == ".zip" else _tarred)(archive, file):
-            inner = PurePath(name)
-            yield inner, Source(f"{archive.name}/{inner}", open_stored, archive.encoding, beside)
+    def members() -> Iterator[tuple[PurePath, Source]]:
+        unpack = _zipped if archive.suffix == ".zip" else _tarred
+        with archive.binary() as file:
+            for name, open_stored in unpack(archive, file):
+                inner = PurePath(name)
+                path = f"{archive.name}/{inner}"
+                yield inner, Source(path, open_stored, archive.encoding, beside)
+
+    return members()
 
 
 def _zipped(archive: Source, file: IO[bytes]) -> Iterator[tuple[str, Callable[[], IO[bytes]]]]:
@@ -115,7 +125,11 @@ def _tarred(archive: Source, file: IO[bytes]) -> Iterator[tuple[str, Callable[[]
     with tarfile.open(fileobj=file, mode="r|*") as tarred:
         for member in tarred:
             if member.isfile() and (content := tarred.extractfile(member)):
-                archive.check_size(member.size)
+                if member.size > MAX_RECORD:
+                    raise InputError(
+                        f"{archive.name}: {member.name} is over the limit of {MAX_RECORD:,} bytes "
+                        "for a file in a tar archive. Unpack it first."
+                    )
                 yield member.name, functools.partial(io.BytesIO, content.read())
             elif not member.isdir():
                 log.warning("%s: skipped %s (a link or special).", archive.name, member.name)

@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 
 
 def read(source: Source, inventory: Inventory) -> Iterator[Document]:
-    flow = Flow(text := source.text())
+    flow = Flow(text := source.as_declared().text())
     flow.add_html(0, len(text))
     yield flow.document(source.name)
 
@@ -94,7 +94,8 @@ class Flow:
         if tag not in _VOID:
             self._open.append(tag)
             self._counts[tag] += 1
-            self._hiding += tag in _NO_PROSE
+            if tag in _NO_PROSE:
+                self._hiding += 1
 
     def end(self, tag: str) -> None:
         """An end tag also closes what was left open inside its element."""
@@ -102,7 +103,8 @@ class Flow:
         while self._counts[tag]:
             inner = self._open.pop()
             self._counts[inner] -= 1
-            self._hiding -= inner in _NO_PROSE
+            if inner in _NO_PROSE:
+                self._hiding -= 1
             if inner == tag:
                 break
         if tag in _BLOCKS:

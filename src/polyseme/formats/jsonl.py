@@ -157,7 +157,7 @@ def word_record(word: Word, alternatives: int) -> dict[str, Any]:
     if alternatives:
         record["alternatives"] = [
             {"sense": other.key, "definition": other.definition, "confidence": round(share, 4)}
-            for other, share in word.ranking[bool(sense) :][:alternatives]
+            for other, share in word.alternatives(alternatives)
         ]
     return record | {name: plain(value) for name in _OPTIONAL if (value := getattr(word, name))}
 
@@ -209,6 +209,6 @@ def _check_nesting(line: str) -> None:
     depth = 0
     if line.count("[") + line.count("{") > MAX_NESTING:
         for match in _STRING_OR_BRACKET.finditer(line):
-            depth += (match[0] in "[{") - (match[0] in "]}")
+            depth += {"[": 1, "{": 1, "]": -1, "}": -1}.get(match[0], 0)
             if depth > MAX_NESTING:
                 raise ValueError(f"nested deeper than the limit of {MAX_NESTING}")

@@ -57,7 +57,7 @@ def read(source: Source) -> Iterator[tuple[list[str], int]]:
     by_year = all(len(cells) > 3 and _YEAR.fullmatch(cells[1]) for cells in split)
 
     def counted() -> Iterator[tuple[str, int]]:
-        for number, line in itertools.chain(sample[is_csv:], lines):
+        for number, line in itertools.chain(sample[1:] if is_csv else sample, lines):
             ngram, *cells = next(csv.reader([line])) if is_csv else line.rstrip().split("\t")
             try:
                 yield ngram, _count(cells, by_year)
@@ -100,7 +100,7 @@ def _count(cells: Sequence[str], by_year: bool) -> int:
             raise ValueError(cells)  # Such as a count with commas between its thousands.
         counts = [int(count) for _, count, _ in years]
     else:
-        counts = [int(cells[by_year])]
+        counts = [int(cells[1 if by_year else 0])]
     if min(counts) < 0:
         raise ValueError(counts)
     return sum(counts)

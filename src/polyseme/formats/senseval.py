@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from polyseme.document import Document, Span, part_of_speech
 from polyseme.errors import InputError
 from polyseme.formats.keys import gold_beside, read_keys
-from polyseme.formats.language import require_english
 from polyseme.formats.source import Source
 from polyseme.inventory.base import Inventory
+from polyseme.inventory.language import require_english
 from polyseme.inventory.morphology import fold
 
 _OPENING = re.compile(r"<(corpus|lexelt|instance)\b([^>]*)>")

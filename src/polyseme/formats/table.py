@@ -51,7 +51,7 @@ def _lines(word: Word, alternatives: int) -> Iterator[str]:
         yield _line(word.text, word.pos or "-", word.sense, confidence, word.sense.definition or "")
     else:
         yield _line(word.text, word.pos or "-", "-", "-", f"({word.reason})")
-    for sense, share in word.ranking[bool(word.sense) :][:alternatives]:
+    for sense, share in word.alternatives(alternatives):
         yield _line("", "", sense, f"{share:.2f}", sense.definition or "")
     for item in word.evidence[:EVIDENCE_SHOWN]:
         weights = f"{item.weight:+.2f} against {item.rival_weight:+.2f}"

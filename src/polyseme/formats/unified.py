@@ -7,9 +7,9 @@ from lxml import etree
 from polyseme.document import Document, Span, part_of_speech
 from polyseme.errors import InputError
 from polyseme.formats.keys import Keys, gold_beside, read_keys
-from polyseme.formats.language import require_english
 from polyseme.formats.source import Source
 from polyseme.inventory.base import Inventory
+from polyseme.inventory.language import require_english
 from polyseme.text.detokeniser import TextBuilder
 
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"

@@ -13,6 +13,7 @@ from polyseme.errors import InputError
 from polyseme.formats import INPUTS, containers, document_formats, keys, reader
 from polyseme.formats.sniffing import format_of
 from polyseme.formats.source import Source
+from polyseme.inventory.base import Inventory
 from polyseme.inventory.princeton import princeton
 
 Paths: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
@@ -21,26 +22,36 @@ log = logging.getLogger(__name__)
 
 
 def read(
-    paths: Paths, format: str | None = None, *, encoding: str | None = None, lines: bool = False
+    paths: Paths,
+    format: str | None = None,
+    *,
+    encoding: str | None = None,
+    lines: bool = False,
+    inventory: Inventory | None = None,
 ) -> Iterator[Document]:
     """Stream the documents of files, folders and archives. `-` is standard input.
 
-    With `lines`, each line of plain text is a document.
+    With `lines`, each line of plain text is a document. `inventory` knows the forms of the words
+    that a file names, and is by default WordNet 3.0.
     """
     for source, kind in sources(paths, format, encoding, document_formats()):
-        yield from _documents(source, kind, lines=lines)
+        yield from _documents(source, kind, inventory or princeton(), lines=lines)
 
 
-def of_string(text: str, format: str | None, *, lines: bool = False) -> Iterator[Document]:
+def of_string(
+    text: str, format: str | None, inventory: Inventory, *, lines: bool = False
+) -> Iterator[Document]:
     _check_format(format, document_formats())
     if format in (None, "text") and not lines:
         return iter([Document(text)])
     source = Source.of_bytes("<text>", text.encode(errors="surrogateescape"))
-    return _documents(source, format or "text", lines=lines)
+    return _documents(source, format or "text", inventory, lines=lines)
 
 
-def _documents(source: Source, kind: str, *, lines: bool = False) -> Iterator[Document]:
-    for document in reader("lines" if lines and kind == "text" else kind)(source, princeton()):
+def _documents(
+    source: Source, kind: str, inventory: Inventory, *, lines: bool
+) -> Iterator[Document]:
+    for document in reader("lines" if lines and kind == "text" else kind)(source, inventory):
         yield dataclasses.replace(document, file=source.name)
 
 
@@ -101,7 +112,9 @@ def _usable(
 ) -> Iterator[tuple[Source, str]]:
     used, skipped = 0, defaultdict(list)
     for inner, source in files:
-        if containers.is_litter(inner) or keys.is_gold(source.name):  # That goes with its data.
+        if containers.is_litter(inner, source) or keys.is_gold(
+            source.name
+        ):  # It goes with its data.
             continue
         if containers.is_hidden(inner) or source.is_pipe:
             skipped["hidden or special"].append(inner)

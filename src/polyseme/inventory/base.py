@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 
+from polyseme.algebra import Array
 from polyseme.errors import ResourceError
 from polyseme.inventory.compiler import POS_OF_TYPE
 from polyseme.inventory.morphology import Morphology, fold
 from polyseme.inventory.sense import Sense
 from polyseme.storage import arrays
-from polyseme.storage.arrays import Array
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -105,6 +105,9 @@ class Inventory:
     def members(self, row: int) -> list[str]:
         """Return a synset's words, with their capitals."""
         return self._members[row].split()
+
+    def synonyms(self, row: int, lemma: str) -> tuple[str, ...]:
+        return tuple(word.replace("_", " ") for word in self.members(row) if fold(word) != lemma)
 
     def first_member(self, row: int) -> Sense:
         senses = self.senses(fold(self.members(row)[0]), POS_OF_TYPE[self.ids[row][-1]])

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from polyseme.algebra import Array
 from polyseme.inventory.stopwords import STOPWORDS
 from polyseme.storage import arrays
-from polyseme.storage.arrays import Array
 
 POS_OF_TYPE = {"n": "NOUN", "v": "VERB", "a": "ADJ", "s": "ADJ", "r": "ADV"}
 LONGEST_OVERLAP = 4

@@ -1,13 +1,15 @@
 """Read a wordnet in WN-LMF, the Global WordNet Association's XML."""
 
+import math
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Mapping
 from typing import IO, NamedTuple
 
 from lxml import etree
 
 from polyseme.inventory.base import Inventory
-from polyseme.inventory.compiler import POS_OF_TYPE, Listing, Synset, Wordnet
+from polyseme.inventory.compiler import POS_OF_TYPE, Listing, Synset, Wordnet, ancestors
+from polyseme.inventory.language import is_english
 from polyseme.inventory.morphology import fold
 
 _PARENTS = "hypernym", "instance_hypernym"
@@ -24,6 +26,7 @@ class _Sense(NamedTuple):
     word: str
     synset: str
     relatives: list[str]  # Senses.
+    number: float  # Among its word's, if the file says.
 
 
 class _Synset(NamedTuple):
@@ -78,7 +81,7 @@ class Lexicons:
             synset = synsets[name]
             order = {member: n for n, member in enumerate(synset.members)}
             its.sort(key=lambda sense: order.get(sense.entry, order.get(sense.id, len(order))))
-            links = [(kind, rows[other]) for kind, other in synset.relations if other in rows]
+            links = [rows[other] for _, other in synset.relations if other in rows]
             near = [row_of_sense[r] for sense in its for r in sense.relatives if r in row_of_sense]
             compiled.append(
                 Synset(
@@ -87,11 +90,12 @@ class Lexicons:
                     supersense=synset.supersense,
                     members=[sense.word for sense in its],
                     gloss=synset.gloss,
-                    parents=[row for kind, row in links if kind in _PARENTS],
-                    relatives=[*(row for _, row in links), *near],
+                    parents=[rows[parent] for parent in _parents(name, synsets, rows)],
+                    relatives=[*links, *near],
                     frequency=frequencies.get(synset.ili, 0.0),
                 )
             )
+        compiled = _with_frequencies_from_below(compiled)
         lent = (
             f"{p} {form} {' '.join(its)}" for (form, p), its in base.morphology.exceptions.items()
         )
@@ -103,7 +107,9 @@ class Lexicons:
     def _listings(self, rows: dict[str, int]) -> Iterator[Listing]:
         """Entries that differ only in their capitals become one, the lower-case senses first."""
         seen: set[object] = set()
-        for rank, sense in enumerate(sorted(self._senses, key=lambda s: not s.word.islower())):
+        for rank, sense in enumerate(
+            sorted(self._senses, key=lambda s: (not s.word.islower(), s.number))
+        ):
             entry = f"{fold(sense.word)} {POS_OF_TYPE[self._types[sense.synset]]}"
             if (entry, sense.synset) not in seen:
                 seen.add((entry, sense.synset))
@@ -116,7 +122,7 @@ class Lexicons:
         name, language = _needed(lexicon, "id"), _needed(lexicon, "language")
         if lexicon.tag == "LexiconExtension":
             raise ValueError(f"{name} only extends another wordnet")
-        if language.lower().partition("-")[0] not in ("en", "eng"):
+        if not is_english(language):
             raise ValueError(f"the language of {name} is {language!r}, and Polyseme tags English")
         self.names.append(f"{name}:{lexicon.get('version', '')}".rstrip(":"))
 
@@ -134,8 +140,11 @@ class Lexicons:
             name, synset = _needed(sense, "id"), _needed(sense, "synset")
             self._types.setdefault(synset, kind)
             relatives = [each.get("target", "") for each in sense.iterfind("SenseRelation")]
+            number = int(n) if (n := sense.get("n", "")).isdecimal() else math.inf
             key = _dublin_core(sense, "identifier") or _key_in(name, word) or name
-            self._senses.append(_Sense(name, key, entry.get("id", ""), word, synset, relatives))
+            self._senses.append(
+                _Sense(name, key, entry.get("id", ""), word, synset, relatives, number)
+            )
 
     def _synset(self, synset: etree._Element) -> None:
         definition, *examples = (
@@ -157,6 +166,28 @@ class Lexicons:
                 [(each.get("relType", ""), each.get("target", "")) for each in relations],
             )
         )
+
+
+def _parents(name: str, synsets: Mapping[str, _Synset], rows: Container[str]) -> Iterator[str]:
+    """A synset that has no word is passed over, for its own parents."""
+    seen, pending = {name}, [name]
+    while pending:
+        for kind, other in synsets[pending.pop()].relations:
+            if kind in _PARENTS and other in synsets and other not in seen:
+                seen.add(other)
+                if other in rows:
+                    yield other
+                else:
+                    pending.append(other)
+
+
+def _with_frequencies_from_below(synsets: list[Synset]) -> list[Synset]:
+    """A synset that WordNet 3.0 lacks is at least as frequent as any below it."""
+    parents, least = [s.parents for s in synsets], [s.frequency for s in synsets]
+    for row, synset in enumerate(synsets):
+        for above in ancestors(row, parents) if synset.frequency else ():
+            least[above] = max(least[above], synset.frequency)
+    return [s._replace(frequency=frequency) for s, frequency in zip(synsets, least, strict=True)]
 
 
 def _needed(element: etree._Element, name: str) -> str:

@@ -5,10 +5,10 @@ import json
 import zlib
 from pathlib import Path
 
+from polyseme.algebra import Array
 from polyseme.inventory.base import Inventory
 from polyseme.inventory.compiler import Listing, Synset, compile_inventory
 from polyseme.inventory.princeton import FOLDER, Princeton, princeton, read_files
-from polyseme.storage.arrays import Array
 from polyseme.storage.cache import cached
 
 NAME = "modern"
@@ -28,6 +28,10 @@ class Modern(Princeton):
 
     def locate(self) -> Path:
         return cached(self._folder, "The inventory modern", self._install) / self._path
+
+    def resolve(self, label: str, word: str) -> str:
+        row = self._rows.get(label)
+        return super().resolve(label, word) if row is None else self.sense_of(row, word).key
 
     def nltk_name(self, row: int) -> str | None:
         return princeton().nltk_name(row) if self.ilis[row] else None

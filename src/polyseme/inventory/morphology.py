@@ -40,6 +40,15 @@ def stems(form: str, pos: str) -> Iterator[str]:
             yield form.removesuffix(ending) + replacement
 
 
+def regular_forms(base: str) -> Iterator[str]:
+    """Yield a word, and the forms that it would have as a regular noun or verb."""
+    yield from (base, f"{base}{base[-1:]}ed", f"{base}{base[-1:]}ing")
+    for rule in f"{ENDINGS['NOUN']} {ENDINGS['VERB']}".split():
+        ending, replacement = rule.split(":")
+        if base.endswith(replacement):
+            yield base.removesuffix(replacement) + ending
+
+
 class Morphology:
     def __init__(self, has: Callable[[str, str], bool], exceptions: Iterable[str]) -> None:
         """`has` tells whether the inventory lists a lemma in a part of speech."""

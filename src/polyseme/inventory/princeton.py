@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
+from polyseme.algebra import Array
 from polyseme.inventory.base import Inventory
 from polyseme.inventory.compiler import POS_OF_TYPE, Listing, Synset, Wordnet, compile_inventory
 from polyseme.inventory.princeton_files import fetch_files
 from polyseme.storage import arrays
-from polyseme.storage.arrays import Array
 from polyseme.storage.cache import cached
 
 NAME = "3.0"
@@ -36,12 +36,16 @@ class Princeton(Inventory):
         return princeton, ()
 
     def locate(self) -> Path:
-        return cached(FOLDER, "WordNet 3.0", _install) / self._path
+        return cached(FOLDER, "WordNet 3.0", _install, is_download=True) / self._path
 
     def download(self) -> Path:
         """Return the cache's folder, after fetching WordNet if that is absent or damaged."""
         return cached(
-            FOLDER, "WordNet 3.0", _install, lambda folder: arrays.is_whole(folder / self._path)
+            FOLDER,
+            "WordNet 3.0",
+            _install,
+            lambda folder: arrays.is_whole(folder / self._path),
+            is_download=True,
         )
 
     def is_key(self, label: str) -> bool:
@@ -110,6 +114,10 @@ def sense_key(lemma: str, lexical: str) -> str:
     return f"{lemma}%{lexical}"
 
 
+def entry_of_key(key: str) -> str:
+    return f"{key.partition('%')[0]} {pos_of_key(key)}"
+
+
 def pos_of_key(key: str) -> str | None:
     return _POS_OF_KEY.get(key.partition("%")[2][:1])
 
@@ -152,8 +160,8 @@ def read_files(source: Path) -> Wordnet:
     listings = []
     for line in _lines(source / "index.sense"):
         key, offset, rank, _ = line.split()
-        lemma, pos = key.partition("%")[0], pos_of_key(key) or ""
-        listings.append(Listing(f"{lemma} {pos}", int(rank), key, rows[int(offset), pos]))
+        row = rows[int(offset), pos_of_key(key) or ""]
+        listings.append(Listing(entry_of_key(key), int(rank), key, row))
     exceptions = [
         f"{pos} {line}" for pos, name in _FILES.items() for line in _lines(source / f"{name}.exc")
     ]

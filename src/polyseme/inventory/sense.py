@@ -9,7 +9,7 @@ PARTS_OF_SPEECH = ("NOUN", "VERB", "ADJ", "ADV")
 class Lister(Protocol):
     """What a sense asks of the inventory that lists it."""
 
-    def members(self, row: int) -> list[str]: ...
+    def synonyms(self, row: int, lemma: str) -> tuple[str, ...]: ...
     def examples(self, row: int) -> tuple[str, ...]: ...
     def hypernyms(self, row: int) -> tuple["Sense", ...]: ...
     def ili(self, row: int) -> str | None: ...
@@ -43,8 +43,7 @@ class Sense:
     @property
     def synonyms(self) -> tuple[str, ...]:
         """The other words that can have this meaning."""
-        members = self._lister.members(self.row) if self._lister else []
-        return tuple(word.replace("_", " ") for word in members if word.lower() != self.lemma)
+        return self._lister.synonyms(self.row, self.lemma) if self._lister else ()
 
     @property
     def examples(self) -> tuple[str, ...]:
@@ -67,5 +66,5 @@ class Sense:
 
     @property
     def wn_id(self) -> str | None:
-        """The id that opens this synset in the `wn` library's `omw-en` lexicon."""
+        """The id that opens this synset in `wn`: in its `omw-en`, or in the file's own lexicon."""
         return self._lister.wn_id(self.row) if self._lister else None

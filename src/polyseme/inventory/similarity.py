@@ -6,8 +6,8 @@ from typing import Protocol
 import numpy as np
 from scipy.sparse import csr_array
 
+from polyseme.algebra import Array
 from polyseme.inventory.base import Inventory
-from polyseme.storage.arrays import Array
 
 # At a distance of 0, jcn is infinite. The cap lets a synonym give its whole vote to one sense.
 JCN_CAP = 1e7

@@ -7,9 +7,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
+from polyseme.algebra import Array
 from polyseme.errors import InputError
 from polyseme.parts.contents import Contents
-from polyseme.storage.arrays import Array
 from polyseme.targets.blocks import Block
 from polyseme.targets.target import Target
 
@@ -42,7 +42,7 @@ class Method(ABC, Generic[Settings]):
         """`options` is a preset, settings such as `window=5`, or both, apart by commas."""
         self.contents = contents
         self.settings: Settings = self.presets["default"]
-        for option in filter(None, options.split(",")):
+        for option in sorted(filter(None, options.split(",")), key=lambda option: "=" in option):
             name, assigns, value = option.strip().partition("=")
             if assigns:
                 self.settings = self._with(name.replace("-", "_"), value)
@@ -52,6 +52,10 @@ class Method(ABC, Generic[Settings]):
                 raise InputError(
                     f"{self.name} has no preset {name!r}. Use {', '.join(self.presets)}."
                 )
+
+    @classmethod
+    def can_tag(cls, contents: Contents) -> bool:
+        return bool(contents.examples) or not cls.needs_examples
 
     @abstractmethod
     def score(self, block: Block, targets: Sequence[Target]) -> list[Scores | None]:
@@ -72,6 +76,6 @@ class Method(ABC, Generic[Settings]):
             if isinstance(value, int | float) and not 0 <= value < math.inf:
                 raise ValueError(value)
         except (KeyError, ValueError) as error:
-            wanted = ", ".join(choices) or "a number, 0 or more"
+            wanted = ", ".join(choices) or f"a {'whole ' if kind is int else ''}number, 0 or more"
             raise InputError(f"{self.name}: {name} cannot be {text!r}. Use {wanted}.") from error
         return dataclasses.replace(settings, **{name: value})

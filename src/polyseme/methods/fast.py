@@ -9,3 +9,7 @@ class Fast(Neural):
 
     def __init__(self, contents: Contents, options: str = "") -> None:
         super().__init__(contents.fast(), options)
+
+    @classmethod
+    def can_tag(cls, contents: Contents) -> bool:
+        return contents.has_fast

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from polyseme.algebra import Array, softmax
 from polyseme.inventory.overlay import are_own
 from polyseme.inventory.sense import Sense
 from polyseme.methods.base import Method, Scores, Term
@@ -13,7 +14,6 @@ from polyseme.methods.scoring.likeness import Likeness
 from polyseme.methods.scoring.own_senses import OwnSenses
 from polyseme.methods.scoring.sense_fit import SenseFit
 from polyseme.parts.contents import Contents
-from polyseme.storage.arrays import Array, softmax
 from polyseme.targets.blocks import Block
 from polyseme.targets.target import Odds, Target
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
+from polyseme.algebra import Array
 from polyseme.errors import ModelError
 from polyseme.inventory.base import Inventory
 from polyseme.inventory.overlay import Overlay
@@ -30,6 +31,8 @@ if TYPE_CHECKING:  # These import ONNX Runtime or SciPy, which many calls never 
     from polyseme.parts.example_vectors import ExampleVectors
     from polyseme.parts.thesaurus.ranking import Ranking
 
+RANKINGS = 8  # That are kept, since a weight of keyness may be any number.
+
 
 class Contents:
     def __init__(self, shelf: Shelf, inventory: Inventory) -> None:
@@ -45,18 +48,19 @@ class Contents:
         return self.once("database", lambda: Database(self.shelf["thesaurus"]))
 
     def ranking(self, thesaurus: str, similarity: str, keyness: float = 0.0) -> "Ranking":
+        latest = self.once("rankings", lambda: functools.lru_cache(RANKINGS)(self._ranking))
+        return latest(thesaurus or self.database.thesauri[0], similarity, keyness)
+
+    def _ranking(self, name: str, similarity: str, keyness: float) -> "Ranking":
         from polyseme.parts.thesaurus.ranking import Ranking
 
-        name = thesaurus or self.database.thesauri[0]
-
-        def make() -> Ranking:
-            _, *general = self.shelf.both("thesaurus")  # Empty if the corpus is the general one.
-            if not (keyness and general):
-                return Ranking(self.inventory, self.database, name, similarity)
-            typical = Keyness(self.database, Database(general[0]), self.inventory)
-            return Ranking(self.inventory, self.database, name, similarity, (typical, keyness))
-
-        return self.once((name, similarity, keyness), make)
+        _, *general = self.shelf.both("thesaurus")  # Empty if the corpus is the general one.
+        if not (keyness and general):
+            return Ranking(self.inventory, self.database, name, similarity)
+        typical = self.once(
+            "keyness", lambda: Keyness(self.database, Database(general[0]), self.inventory)
+        )
+        return Ranking(self.inventory, self.database, name, similarity, (typical, keyness))
 
     @property
     def analyser(self) -> Analyser:
@@ -181,10 +185,10 @@ class Contents:
         return self._shared(name, lambda: Encoder(self.shelf[name], table))
 
     @property
-    def _stored_senses(self) -> Mapping[str, arrays.Array]:
+    def _stored_senses(self) -> Mapping[str, Array]:
         return self._shared("senses", lambda: arrays.view(self.shelf["encoder"].read("senses.npz")))
 
-    def _define(self, rows: arrays.Array) -> arrays.Array:
+    def _define(self, rows: Array) -> Array:
         from polyseme.parts import definer
 
         part = self.shelf["encoder"]

@@ -11,9 +11,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from polyseme.algebra import Array, steady_product
 from polyseme.inventory.sense import Sense
-from polyseme.storage import arrays
-from polyseme.storage.arrays import Array
 
 KINDS = PADDING, LISTED, MISSING, UNLISTED_NAME, FUNCTION_WORD = range(5)
 # What the head reads off a word's first piece. The first five are the roles: none, and each part
@@ -165,5 +164,5 @@ class DecisionHead:
         self._matrix, self._bias = matrix, bias
 
     def __call__(self, states: Array) -> Array:
-        heads: Array = arrays.steady_product(states, self._matrix) + self._bias
+        heads: Array = steady_product(states, self._matrix) + self._bias
         return heads

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
+from polyseme.algebra import Array, unit
 from polyseme.inventory.base import Inventory
 from polyseme.parts.encoder import Encoder
 from polyseme.storage import arrays
-from polyseme.storage.arrays import Array, unit
 from polyseme.storage.cache import cached
 from polyseme.storage.part import Part, short_hash
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from polyseme.algebra import Array
 from polyseme.parts.piece_table import PieceTable
 from polyseme.parts.pieces import cases, covered, split
 from polyseme.parts.states import States, TopicSums
 from polyseme.parts.tuning import Tuning
-from polyseme.storage.arrays import Array
 from polyseme.storage.part import Part
 
 CONTEXT_CHARACTERS = 300  # Read on each side of the outermost targets.

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from polyseme.algebra import Array
 from polyseme.parts.encoder import Encoder, Spans
 from polyseme.parts.examples import VECTORS_FILE, Example, Examples
 from polyseme.parts.states import Encoded
@@ -18,13 +19,15 @@ from polyseme.threads import in_batches
 class ExampleVectors:
     def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder
-        self._known: dict[tuple[str, int, int], arrays.Array] = {}
+        self._known: dict[tuple[str, int, int], Array] = {}
 
     def __call__(
         self, examples: Sequence[Example], workers: int | None = 1, progress: bool = False
     ) -> Encoded:
         """Return the examples' vectors, after encoding those that are not yet known."""
-        missing = sorted({example[:3] for example in examples if example[:3] not in self._known})
+        missing = sorted(
+            {example.place for example in examples if example.place not in self._known}
+        )
         by_block = itertools.groupby(missing, lambda e: (e[0], e[1] // BLOCK_CHARACTERS))
         requests: Iterator[tuple[str, Spans]] = (
             (text, [place[1:] for place in group]) for (text, _), group in by_block
@@ -34,10 +37,10 @@ class ExampleVectors:
             for place, vector in zip(missing, found, strict=True):
                 self._known[place] = vector
                 advance(1)
-        vectors = np.array([self._known[example[:3]] for example in examples], np.float32)
+        vectors = np.array([self._known[example.place] for example in examples], np.float32)
         return Encoded(vectors[:, 0], vectors[:, 1])
 
-    def _encode(self, requests: list[tuple[str, Spans]]) -> list[arrays.Array]:
+    def _encode(self, requests: list[tuple[str, Spans]]) -> list[Array]:
         read = zip(self._encoder.read_many(requests), requests, strict=True)
         stacks = (np.stack(states.of(spans), 1).astype(np.float16) for states, (_, spans) in read)
         return [vector for stack in stacks for vector in stack]
@@ -45,7 +48,7 @@ class ExampleVectors:
     def restore(self, part: Part) -> None:
         """Take the stored vectors, unless another encoder made them."""
         if part.facts.get("encoder") == self._encoder.fingerprint:
-            places = (example[:3] for example in Examples.load(part).everything)
+            places = (example.place for example in Examples.load(part).everything)
             self._known.update(
                 zip(places, arrays.load(part.open(VECTORS_FILE))["vectors"], strict=True)
             )

@@ -26,6 +26,10 @@ class Example(NamedTuple):
     pos: str | None
     sense: str
 
+    @property
+    def place(self) -> tuple[str, int, int]:
+        return self.text, self.start, self.end
+
 
 class Definition(NamedTuple):
     lemma: str
@@ -33,6 +37,14 @@ class Definition(NamedTuple):
     sense: str
     text: str
     spelling: str = ""  # The glossary's, with its capitals.
+
+    @property
+    def subject(self) -> tuple[str, str | None, str]:
+        return self.lemma, self.pos, self.sense
+
+    @property
+    def wording(self) -> tuple[str, str]:
+        return self.sense, self.text
 
     def as_example(self) -> Example:
         """The encoder was trained to read "word: definition" as a use of that sense."""
@@ -86,7 +98,7 @@ class Examples:
                     )
                     overlay.add(lemma, pos, senses, {e.text[e.start : e.end] for e in examples})
             if not self.closed and all(
-                is_in_capitals(*e[:3]) and stands_out(*e[:3]) for e in examples
+                is_in_capitals(*e.place) and stands_out(*e.place) for e in examples
             ):
                 overlay.needs_capitals.add(lemma)
         return overlay

@@ -5,8 +5,8 @@ import lzma
 import numpy as np
 from tokenizers import Tokenizer
 
+from polyseme.algebra import Array
 from polyseme.storage import arrays
-from polyseme.storage.arrays import Array
 from polyseme.storage.part import Part
 
 FILE = "pieces.npz"

@@ -7,14 +7,11 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from tokenizers import Tokenizer
 
-from polyseme.storage.arrays import Array
-from polyseme.text.passages import without_tags
+from polyseme.algebra import Array
+from polyseme.text.passages import PLAIN_MARKS, without_tags
 
 CASES = LOWER, CAPITAL, CAPITALS = range(3)
-_PLAIN = str.maketrans(
-    "\u2018\u2019\u02bc\u201c\u201d\u2010\u2011" + "".join(map(chr, range(0xD800, 0xE000))),
-    "'''\"\"--" + " " * 0x800,
-)
+_PLAIN = PLAIN_MARKS | dict.fromkeys(range(0xD800, 0xE000), ord(" "))  # And lone surrogates.
 _FANCY = re.compile(f"[{''.join(map(chr, _PLAIN))}]+")
 
 

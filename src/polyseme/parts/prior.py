@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
+from polyseme.algebra import Array
 from polyseme.inventory.base import Inventory
 from polyseme.inventory.sense import Sense
 from polyseme.storage import arrays
-from polyseme.storage.arrays import Array
 from polyseme.storage.part import Part
 
 FILE = "prior.npz"

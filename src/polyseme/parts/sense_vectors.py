@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from polyseme.algebra import Array, steady_product, unit
 from polyseme.inventory.base import Inventory
-from polyseme.inventory.princeton import interlingual_numbers, pos_of_key
+from polyseme.inventory.princeton import entry_of_key, interlingual_numbers
 from polyseme.inventory.sense import Sense
 from polyseme.parts.decision import LISTED, USUAL_COSINE, Likenesses, Table
 from polyseme.storage import arrays
-from polyseme.storage.arrays import Array, unit
 
 FILE = "senses.npz"
 OUTCOMES_A_STEP = 400  # Their vectors stay in the processor's cache.
@@ -55,12 +55,12 @@ class SenseVectors:
             self._place_others(inventory, spare, define)
         self.rivals: dict[str, list[Rival]] = defaultdict(list)  # By entry.
         for row, key in enumerate(spare, self._size):
-            self.rivals[_entry(key)].append(Rival(key, row))
+            self.rivals[entry_of_key(key)].append(Rival(key, row))
         self._places = np.append(self._places, np.array(list(spare.values()), np.int32))
 
     def project(self, states: Array) -> Array:
         """Carry words' states into the space of the senses."""
-        return unit(arrays.steady_product(states, self._projection) + self._bias)
+        return unit(steady_product(states, self._projection) + self._bias)
 
     def of(self, senses: Sequence[Sense]) -> Array:
         """Return the unit vectors of the inventory's senses."""
@@ -107,7 +107,7 @@ class SenseVectors:
         self._places[rows] = len(self._vectors) + np.arange(len(rows))
         self._vectors = np.vstack([self._vectors, define(rows)])
         for key, place in list(spare.items()):
-            its = inventory.synsets(_entry(key))
+            its = inventory.synsets(entry_of_key(key))
             if len(its := its[self._places[its] >= self._supplement.stop]):
                 cosines = self.of_rows(its) @ unit(self._vectors[place, : self._width] * 1.0)
                 if cosines.max() > SAME_MEANING:  # The trained vector is the better one.
@@ -118,7 +118,3 @@ def _cosines(vectors: Array, units: Array) -> Array:
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
     cosines: Array = np.einsum("ij,ij->i", vectors, units) / np.maximum(lengths, 1e-9)
     return cosines
-
-
-def _entry(key: str) -> str:
-    return f"{key.partition('%')[0]} {pos_of_key(key)}"

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from polyseme.algebra import Array, unit
 from polyseme.parts.pieces import covered
-from polyseme.storage.arrays import Array, unit
 
 AROUND = 32  # Pieces on each side of a word.
 TOPIC_REACHES = 8, 24  # A piece counts toward a word's topic once for each that it is within.

@@ -1,23 +1,18 @@
-"""Plain arrays on disk, and the few array idioms that several stages share."""
+"""Plain arrays on disk."""
 
 import io
-import itertools
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar
+from typing import IO, TYPE_CHECKING, Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
+from polyseme.algebra import Array
 from polyseme.storage.atomic import writing
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
-
-Array: TypeAlias = NDArray[Any]
-Row = TypeVar("Row", bound=tuple[Any, ...])
-TILE_ROWS = 48  # A multiple of what BLAS's kernels take at a time.
 
 
 def save(path: Path, arrays: Mapping[str, Array], compression: int = zipfile.ZIP_STORED) -> None:
@@ -112,11 +107,6 @@ class Packed(Sequence[str]):
         return iter(unpack(np.frombuffer(self._bytes, np.uint8)))
 
 
-def as_tuples(kind: type[Row], *columns: Iterable[object]) -> list[Row]:
-    """Make named tuples of columns, with no call into Python for each."""
-    return list(map(tuple.__new__, itertools.repeat(kind), zip(*columns, strict=True)))
-
-
 def squeeze(numbers: Array) -> Array:
     """Lay small non-negative integers out byte by byte, which compresses far better."""
     narrow = numbers.astype(np.min_scalar_type(int(numbers.max(initial=0))).newbyteorder("<"))
@@ -141,43 +131,3 @@ def get_sparse(path: Path, name: str) -> "csr_array":
         path, *(f"{name}.{p}" for p in ("data", "indices", "indptr", "shape"))
     ).values()
     return csr_array(tuple(parts), shape=tuple(shape))
-
-
-def sum_sparse(matrices: Iterable["csr_array"]) -> "csr_array":
-    """Add one or more matrices as a binary counter would, so that each entry is copied seldom."""
-    stack: list[csr_array] = []
-    for matrix in matrices:
-        while stack and stack[-1].nnz <= 2 * matrix.nnz:
-            matrix = stack.pop() + matrix
-        stack.append(matrix)
-    return sum(stack[-2::-1], stack[-1])
-
-
-def largest_per_row(matrix: "csr_array", count: int) -> "csr_array":
-    """Keep each row's `count` largest entries, and any that tie with the last of them."""
-    matrix = matrix.copy()
-    for row in np.flatnonzero(np.diff(matrix.indptr) > count).tolist():
-        values = matrix.data[matrix.indptr[row] : matrix.indptr[row + 1]]
-        values[values < np.partition(values, -count)[-count]] = 0
-    matrix.eliminate_zeros()
-    return matrix
-
-
-def softmax(logits: Array) -> Array:
-    weights = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    shares: Array = weights / weights.sum(axis=-1, keepdims=True)
-    return shares
-
-
-def unit(vectors: Array) -> Array:
-    """Scale each vector to length 1. A zero vector stays zero."""
-    scaled: Array = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
-    return scaled
-
-
-def steady_product(left: Array, right: Array) -> Array:
-    """Multiply in tiles of one size, since BLAS rounds a row by how many others there are."""
-    tiles = np.zeros((-(-len(left) // TILE_ROWS), TILE_ROWS, len(right)), np.float32)
-    tiles.reshape(-1, len(right))[: len(left)] = left
-    product: Array = (tiles @ right).reshape(-1, right.shape[1])[: len(left)]
-    return product

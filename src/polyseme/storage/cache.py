@@ -20,6 +20,8 @@ def cached(
     title: str,
     fetch: Callable[[Path], None],
     is_whole: Callable[[Path], bool] = Path.is_dir,
+    *,
+    is_download: bool = False,
 ) -> Path:
     """Return a resource's folder. Unless that is whole, `fetch` fills an empty one first."""
     folder = cache_folder() / name
@@ -41,6 +43,11 @@ def cached(
         raise
     except Exception as error:  # The download libraries share no base class.
         cause = " ".join(str(error).split()) or type(error).__name__
+        if not is_download:
+            raise ResourceError(
+                f"{title} could not be made in {folder.parent} ({cause}). Make room there, or "
+                "name another folder in POLYSEME_CACHE."
+            ) from error
         raise ResourceError(
             f"{title} is not in {folder.parent} and could not be fetched ({cause}). "
             "Run `polyseme download` with a network connection, or run it on another machine "

@@ -23,7 +23,14 @@ def parser_folder(*, check: bool = False) -> Path:
     if package and package.origin and (installed := Path(package.origin).parent / NAME).is_dir():
         return installed
     return (
-        cached(NAME, f"The parser model {NAME}", _fetch, _is_whole if check else Path.is_dir) / NAME
+        cached(
+            NAME,
+            f"The parser model {NAME}",
+            _fetch,
+            _is_whole if check else Path.is_dir,
+            is_download=True,
+        )
+        / NAME
     )
 
 

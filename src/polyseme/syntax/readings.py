@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from polyseme.algebra import Array
 from polyseme.inventory.base import Inventory
 from polyseme.inventory.morphology import fold, stems
 from polyseme.parse import TAG_IDS, TAGS, Parse
-from polyseme.storage.arrays import Array
 from polyseme.syntax.roles import NAME, NONE, POS_CODES, VERB
 
 _POS_OF_TAG = {"NN": "NOUN", "VB": "VERB", "JJ": "ADJ", "RB": "ADV"}

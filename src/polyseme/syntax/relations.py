@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from polyseme.algebra import Array
 from polyseme.errors import InputError
 from polyseme.parse import Parse
-from polyseme.storage.arrays import Array
 from polyseme.syntax.roles import ADJ, ADV, NAME, NONE, NOUN, VERB
 
 PREPOSITIONS = tuple(

@@ -48,7 +48,7 @@ _LABELS = {
 
 
 def to_parse(rows: Sequence[Sequence[str]]) -> Parse:
-    """Convert one sentence's CoNLL-U rows. Labels that are already spaCy's pass through."""
+    """Convert one sentence's CoNLL-U rows. spaCy's labels pass through, but for `nmod`."""
     heads = [int(row[HEAD]) - 1 if row[HEAD] != "0" else n for n, row in enumerate(rows)]
     labels = [_label(row[DEPREL]) for row in rows]
     # In UD a preposition hangs from its object, and a copula from its predicate. Turn both round.
@@ -79,12 +79,14 @@ def _label(relation: str) -> str:
 
 
 def _tag(row: Sequence[str]) -> str:
-    """UPOS and the features decide. XPOS is each treebank's own, and may refine them if Penn's."""
+    """UPOS decides. XPOS refines it if it is Penn's, and otherwise the features do."""
     tag, finer = _TAGS.get(row[UPOS], "XX"), row[XPOS]
     if finer in TAG_IDS and (row[UPOS] == "_" or _word_class(finer) == _word_class(tag)):
         return finer
     if row[UPOS] == "AUX" and finer == "MD":
         return finer
+    if tag == "VB" and {"Tense=Pres", "VerbForm=Part"} <= set(row[FEATS].split("|")):
+        return "VBG"
     by_feature = (_TAGS_BY_FEATURE.get((tag, name)) for name in reversed(row[FEATS].split("|")))
     return next(filter(None, by_feature), tag)
 

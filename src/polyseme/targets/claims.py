@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from polyseme.algebra import Array, softmax, unit
 from polyseme.inventory.sense import Sense
 from polyseme.parts.contents import Contents
 from polyseme.parts.decision import LISTED, WORD_CLASSES
 from polyseme.parts.definer import as_use
-from polyseme.storage.arrays import Array, softmax, unit
 from polyseme.targets.uses import Use
 from polyseme.targets.weighing import lister_of
 
@@ -91,7 +91,7 @@ class Claim:
             return
         states = contents.example_vectors(examples).words
         vectors = contents.sense_vectors.project(states)
-        topics = [contents.full_encoder.topic(*example[:3]) for example in examples[:MOST_TOPICS]]
+        topics = [contents.full_encoder.topic(*example.place) for example in examples[:MOST_TOPICS]]
         bias = EXAMPLES_BIAS + COUNT_WEIGHT * math.log(min(len(examples), MOST_COUNTED))
         self._evidence.append(
             _Evidence(vectors, unit(np.mean(topics, axis=0)), self._roles(states), bias)

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from polyseme.document import Reason
+from polyseme.inventory.morphology import fold
 from polyseme.inventory.sense import Sense
 from polyseme.parse import LABEL_IDS
 from polyseme.syntax import multiwords
@@ -17,6 +19,7 @@ class _Option(NamedTuple):
     rows: range
     senses: tuple[Sense, ...]
     pos: str | None
+    particle: int | None = None  # Its row, if it stands apart.
 
 
 class ParseTargets(TargetFinder):
@@ -36,10 +39,13 @@ class ParseTargets(TargetFinder):
             return is_usual and multiwords.fits(self.inventory, analysis, multiword)
 
         def take_first(options: Iterator[_Option]) -> None:
-            for rows, senses, pos in options:
+            for rows, senses, pos, particle in options:
                 if senses and not any(taken[rows.start : rows.stop]):
                     place = starts[rows[0]], ends[rows[-1]]
-                    targets.append(Target(*place, senses[0].lemma, pos, senses))
+                    apart = None if particle is None else (starts[particle], ends[particle])
+                    targets.append(Target(*place, senses[0].lemma, pos, senses, particle=apart))
+                    if particle is not None:
+                        taken[particle] = True
                     taken[rows.start : rows.stop] = [True] * len(rows)
                     return
 
@@ -49,6 +55,10 @@ class ParseTargets(TargetFinder):
         for row in range(len(starts)):
             if not taken[row]:
                 take_first(self._listed(analysis, row, is_one_word))
+        for row in range(len(starts) if self.every_word else 0):
+            if not taken[row] and any(map(str.isalnum, word := analysis.tokens.parse.words[row])):
+                pos, reason = analysis.readings.part_of_speech(row), _reason(analysis, row)
+                targets.append(Target(starts[row], ends[row], fold(word), pos, (), reason=reason))
         return sorted(targets, key=lambda target: target.start)
 
     def _added(self, text: str, analysis: Analysis, first: int) -> Iterator[_Option]:
@@ -67,8 +77,10 @@ class ParseTargets(TargetFinder):
         readings = analysis.readings
         if readings.pos[row] != NONE and (pos := readings[row].pos):
             # A particle that stands apart, as in "gave it up", stays outside the verb's span.
-            end = row + 2 if readings.particles[row] == row + 1 else row + 1
-            yield self._option(analysis, range(row, end), readings[row].lemmas, pos)
+            particle = int(readings.particles[row])
+            end = row + 2 if particle == row + 1 else row + 1
+            option = self._option(analysis, range(row, end), readings[row].lemmas, pos)
+            yield option._replace(particle=particle) if particle >= end else option
 
     def _option(
         self, analysis: Analysis, rows: range, lemmas: tuple[str, ...], pos: str
@@ -83,3 +95,10 @@ class ParseTargets(TargetFinder):
             if pair == [NAME, NAME] and tokens.parse.labels[left] == LABEL_IDS["compound"]:
                 return _Option(rows, (), pos)
         return _Option(rows, tuple(filter(self.inventory.is_name, senses)), pos)
+
+
+def _reason(analysis: Analysis, row: int) -> str:
+    if not any(map(str.isalpha, analysis.tokens.parse.words[row])):
+        return Reason.NO_WORD
+    reasons = {NAME: Reason.NAME, NONE: Reason.FUNCTION}
+    return reasons.get(analysis.readings.pos[row], Reason.UNKNOWN)

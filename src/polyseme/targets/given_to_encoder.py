@@ -38,7 +38,10 @@ class GivenToEncoder(TargetFinder):
     def _own(
         self, scales: Scales, block: Block, span: Span, pieces: tuple[int, int]
     ) -> Target | None:
-        """A word with several senses of the user's is answered from those. A lone one must fit."""
+        """A word with several senses of the user's is answered from those. A lone one must fit.
+
+        One that does not is returned with no senses, and with the share that it takes all the same.
+        """
         text, pos = block.document.text, span.pos or scales.part_of_speech(pieces[0])
         word = span.lemma or text[span.start : span.end]
         if not (own := self.overlay.added(word, "NOUN" if pos == "PROPN" else pos)):
@@ -49,7 +52,7 @@ class GivenToEncoder(TargetFinder):
         if own[0].lemma in self.overlay.needs_capitals and not is_in_capitals(text, *target[:2]):
             return None
         ((share, wins),) = own_shares(scales, block, [target], [pieces])
-        return target._replace(weight=share) if wins else None
+        return target._replace(senses=own if wins else (), weight=share)
 
     def _outcomes(self, text: str, span: Span, lister: OutcomeLister) -> Outcomes:
         parts = _parts(span)
@@ -82,7 +85,7 @@ class GivenToEncoder(TargetFinder):
         place = span.start, span.end
         word = fold(span.lemma or block.document.text[span.start : span.end])
         pos = span.pos or guess
-        if own:
+        if own and own.senses:
             return own
         (senses,), ((first, _, _, no_sense),) = outcomes.options, verdicts.of(number)
         shares = verdicts.shares[first : first + len(senses)]
@@ -97,8 +100,11 @@ class GivenToEncoder(TargetFinder):
                 *place, word, pos, (), span.id, reason=verdicts.why_no_sense(number, outcomes)
             )
         best = senses[shares.argmax()]
+        weight = 1 - own.weight if own else 1.0
         # The input has said that the word has a sense, so it gets its best one, however doubtful.
-        return Target(*place, best.lemma, best.pos, senses, span.id, Odds(shares, 0.0))
+        return Target(
+            *place, best.lemma, best.pos, senses, span.id, Odds(shares, 0.0), weight=weight
+        )
 
 
 def _parts(span: Span) -> tuple[str, ...]:

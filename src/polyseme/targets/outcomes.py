@@ -31,6 +31,7 @@ _PARTICLES = {"up", "down", "out", "off", "away", "back", "apart", "aside", "tog
 _ALSO_PREPOSITIONS = {"in", "on", "over", "around", "through", "along", "about", "across", "by"}
 _EITHER = _PARTICLES | _ALSO_PREPOSITIONS
 _NO_OBJECT = re.compile(r"[.,;:!?]|\s*$| (and|but|to|with|for|at|in|on|as|when|from|before)\b")
+_NO_SENSE = 0, False, False, False, 1, 1  # A `Table`'s fields from `synset` to `total`.
 _HYPHENS = "-", "\u2010", "\u2011"
 _GAP = re.compile(r"(\.?)(?:[-\u2010\u2011]|[^\S\r\n]*(?:\r\n?|\n)?[^\S\r\n]*)")
 
@@ -164,12 +165,12 @@ class OutcomeLister:
         options = []
         for option, its in enumerate((lemmas, *phrases)):
             offered: dict[int, Sense] = {}
-            rivals = []
+            rivals: dict[float, tuple[float, ...]] = {}
             for lemma, pos, inflected in its:
                 entry, role = self._of_lemma(lemma, pos), POS_CODES[pos]
                 for sense, (row, *rest) in itertools.zip_longest(entry.senses, entry.rows):
                     if sense is None:
-                        rivals.append((LISTED, option, role, row, False, inflected, *rest))
+                        rivals.setdefault(row, (LISTED, option, role, row, False, inflected, *rest))
                     elif row not in offered:  # Two lemmas, as "ax" and "axe", may share a synset.
                         offered[sense.row] = sense
                         rows.append((LISTED, option, role, row, True, inflected, *rest))
@@ -180,7 +181,8 @@ class OutcomeLister:
                 unlisted += [(UNLISTED_NAME, 0), (FUNCTION_WORD, 0)]
             options.append(tuple(offered.values()))
             senses += [*offered.values(), *[None] * (len(rivals) + len(unlisted))]
-            rows += rivals + [(kind, option, role, 0, 0, 0, 0, 1, 1) for kind, role in unlisted]
+            rows += rivals.values()
+            rows += [(kind, option, role, *_NO_SENSE) for kind, role in unlisted]
         return Outcomes(tuple(senses), np.array(rows, np.float32), options)
 
     def _entry(self, lemma: str, pos: str) -> _Entry:

@@ -1,13 +1,13 @@
-"""A word that gets a sense, and the one interface of the three ways to find such words."""
+"""A word that gets a sense, and the one interface of the ways to find such words."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from polyseme.algebra import Array
 from polyseme.inventory.base import Inventory
 from polyseme.inventory.overlay import Overlay
 from polyseme.inventory.sense import Sense
-from polyseme.storage.arrays import Array
 from polyseme.targets.blocks import Block
 
 
@@ -30,7 +30,7 @@ class Target(NamedTuple):
     odds: Odds | None = None  # If the encoder found it.
     reason: str | None = None
     particle: tuple[int, int] | None = None
-    weight: float = 1.0  # For a user's senses: the probability that the word has one of them.
+    weight: float = 1.0  # Beside a user's senses: the probability that the word has one of these.
 
     @property
     def entry(self) -> str:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from polyseme.algebra import Array
 from polyseme.document import Document
 from polyseme.inventory.sense import Sense
 from polyseme.parts.contents import Contents
 from polyseme.parts.decision import LISTED, Question
-from polyseme.storage.arrays import Array
 from polyseme.targets.blocks import Block
 from polyseme.targets.weighing import Scales
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from polyseme.algebra import Array, as_tuples, softmax
 from polyseme.document import Reason
 from polyseme.inventory.sense import PARTS_OF_SPEECH
 from polyseme.parts.contents import Contents
@@ -22,7 +23,6 @@ from polyseme.parts.decision import (
 )
 from polyseme.parts.pieces import covered
 from polyseme.parts.states import TopicSums, span_means
-from polyseme.storage.arrays import Array, as_tuples, softmax
 from polyseme.targets.blocks import Block, encode
 from polyseme.targets.outcomes import OutcomeLister
 

@@ -1,22 +1,26 @@
-"""Cut a text into the pieces that the parser sees, so that memory does not grow with the text."""
+"""Cut a text into paragraphs and sentences, each of a bounded length."""
 
 import re
 from collections.abc import Iterator
 
 import numpy as np
 
-from polyseme.storage.arrays import Array
+from polyseme.algebra import Array
 
-MAX_PASSAGE = 4000
+MAX_PASSAGE, MAX_SENTENCE = 4000, 320  # Characters.
 BLOCK_CHARACTERS = 16_000  # What is parsed and scored at one time.
 _PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]|\u2029")
 _CUTS = (re.compile(r"(?s).*[.!?][\"')\u201d\u2019]*\s"), re.compile(r"(?s).*\s"))
+_SENTENCE = re.compile(
+    rf"(?s).{{20,{MAX_SENTENCE}}}?(?:[.!?][\"')\u201d]*\s+(?=\W?[A-Z])|\n\s*\n|\Z)"
+    rf"|.{{1,{MAX_SENTENCE}}}(?:\s|\Z)|.{{1,{MAX_SENTENCE}}}"
+)
 
 # spaCy's tokeniser is quadratic in the length of a run without spaces.
 _CHUNK = re.compile(r"[^\s\x00-\x1f\x7f\u200b\ud800-\udfff]{1,100}")
 # Soft hyphens and zero-width marks.
 _INVISIBLE = re.compile("[\u00ad\u200c-\u200f\u2060\ufeff]")
-_PLAIN = str.maketrans("\u2018\u2019\u02bc\u201c\u201d\u2010\u2011", "'''\"\"--")
+PLAIN_MARKS = str.maketrans("\u2018\u2019\u02bc\u201c\u201d\u2010\u2011", "'''\"\"--")
 _TAG = re.compile(
     r"""</?[A-Za-z][\w:-]*+(?:\s++[\w:-]++=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]++))*+\s*+/?>"""
 )
@@ -47,9 +51,16 @@ def passages(text: str) -> Iterator[tuple[int, int]]:
         start = end
 
 
+def sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Yield spans that cover a stretch of text, cut where a capital follows a full stop."""
+    return (match.span() for match in _SENTENCE.finditer(text, start, end))
+
+
 def tidy(passage: str) -> str:
     """Return a passage as the parser was trained to see it: on one line, with plain quotes."""
-    return " ".join(_CHUNK.findall(_INVISIBLE.sub("", without_tags(passage)))).translate(_PLAIN)
+    return " ".join(_CHUNK.findall(_INVISIBLE.sub("", without_tags(passage)))).translate(
+        PLAIN_MARKS
+    )
 
 
 def tidy_offsets(passage: str) -> Array:

@@ -4,7 +4,7 @@ import re
 
 from polyseme.inventory.stopwords import STOPWORDS
 
-BREAK = "."  # No phrase and no window crosses it.
+BREAK = "."  # No phrase, and no window of a build, crosses it.
 MAX_PHRASE = 3
 _TOKEN = re.compile(r"[^\W\d_]+|[.!?;](?!\w)|[,:()\"]|\d+")
 _MARKS = dict.fromkeys(".!?;", BREAK) | dict.fromkeys(',:()"', ",")

@@ -5,8 +5,8 @@ import itertools
 import re
 from typing import NamedTuple
 
+from polyseme.algebra import as_tuples
 from polyseme.inventory.morphology import fold
-from polyseme.storage.arrays import as_tuples
 from polyseme.text.passages import without_tags
 
 _INNER = r"[\u0300-\u036f\u00ad\u200c\u200d\u2060]"  # Accents, soft hyphens and joiners.

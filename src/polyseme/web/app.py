@@ -132,9 +132,7 @@ def create_app(
     @app.get("/api/methods")
     def methods() -> Reply:
         """The methods that the served model can tag with."""
-        is_trained = bool(model.contents.examples)
-        usable = [name for name in METHODS if is_trained or not method_class(name).needs_examples]
-        usable = [name for name in usable if name != "fast" or model.contents.has_fast]
+        usable = (name for name in METHODS if method_class(name).can_tag(model.contents))
         return Reply(["auto", *usable])
 
     @app.get("/api/senses")

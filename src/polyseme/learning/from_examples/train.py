@@ -74,16 +74,16 @@ def train(
             before = Examples([], [])
         # A new label for a span, or a new definition of a sense, corrects the old one.
         new = merged(Examples([*before.labelled, *fresh], [*before.glossary, *glossary]), inventory)
-        spans = {example[:3] for example in fresh}
+        spans = {example.place for example in fresh}
         old, added = new.glossary[: len(before.glossary)], new.glossary[len(before.glossary) :]
-        senses = {entry[:3] for entry in added}
+        senses = {entry.subject for entry in added}
         examples = Examples(
             [
                 e
                 for n, e in enumerate(new.labelled)
-                if n >= len(before.labelled) or e[:3] not in spans
+                if n >= len(before.labelled) or e.place not in spans
             ],
-            [*(entry for entry in old if entry[:3] not in senses), *added],
+            [*(entry for entry in old if entry.subject not in senses), *added],
             chosen,
             is_closed,
         )
@@ -127,11 +127,13 @@ def _displaced(held: Parts, inherited: Parts) -> list[str]:
 
 
 def _refuse_loss(out: Path, parts: list[str], held: Examples, new: Examples) -> None:
-    spans = {example[:3] for example in new.labelled}
-    senses = {entry[:3] for entry in new.glossary} | {entry[2:4] for entry in new.glossary}
+    spans = {example.place for example in new.labelled}
+    senses = {entry.subject for entry in new.glossary} | {entry.wording for entry in new.glossary}
     counts = {
-        "example(s)": sum(example[:3] not in spans for example in held.labelled),
-        "definition(s)": sum(senses.isdisjoint([entry[:3], entry[2:4]]) for entry in held.glossary),
+        "example(s)": sum(example.place not in spans for example in held.labelled),
+        "definition(s)": sum(
+            senses.isdisjoint([entry.subject, entry.wording]) for entry in held.glossary
+        ),
     }
     if lost := [f"{count:,} {kind}" for kind, count in counts.items() if count] + parts:
         raise InputError(

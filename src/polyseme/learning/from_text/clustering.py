@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from polyseme.algebra import largest_per_row, sum_sparse
 from polyseme.corpus.shards import CorpusTooSmall, Shards
 from polyseme.corpus.workers import Workers, grouped
 from polyseme.inventory.base import Inventory
@@ -81,14 +82,14 @@ def phrase_vectors(
 
 def weigh(contexts: Sequence[Path], block: int, out: Path) -> None:
     """Weigh a block's counts by PMI, discounted as in Pantel and Lin 2002 where they are small."""
-    counts = arrays.sum_sparse(arrays.get_sparse(path, str(block)) for path in contexts)
+    counts = sum_sparse(arrays.get_sparse(path, str(block)) for path in contexts)
     totals = np.sum([arrays.load(path, "totals")["totals"] for path in contexts], axis=0)
     of_phrase = np.repeat(counts.sum(axis=1), np.diff(counts.indptr))
     of_feature, joint = totals[counts.indices], counts.data
     pmi = np.log(joint * totals.sum() / (of_phrase * of_feature))
     rarer = np.minimum(of_phrase, of_feature)
     counts.data = np.maximum(pmi, 0) * joint / (joint + 1) * rarer / (rarer + 1)
-    vectors = unit_rows(arrays.largest_per_row(counts, FEATURES_PER_PHRASE))
+    vectors = unit_rows(largest_per_row(counts, FEATURES_PER_PHRASE))
     arrays.save(out, arrays.put_sparse("vectors", vectors))
 
 

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
+from polyseme.algebra import Array, sum_sparse
 from polyseme.inventory.base import Inventory
 from polyseme.parse import Parse
 from polyseme.parts.thesaurus.information import Pairs
 from polyseme.storage import arrays
-from polyseme.storage.arrays import Array
 from polyseme.syntax.readings import Lemmatiser, mid_sentence
 from polyseme.syntax.relations import GRAMMATICAL, SYMMETRIC, extract
 from polyseme.syntax.roles import NAME, NONE
@@ -97,7 +97,7 @@ def merge_relation(groups: Sequence[Path], vocabulary: Path, relation: str, out:
         known = (heads >= 0) & (dependents >= 0)
         return coo_array((counts[known], (heads[known], dependents[known])), (size, size)).tocsr()
 
-    total = arrays.sum_sparse(map(matrix, range(len(groups))))
+    total = sum_sparse(map(matrix, range(len(groups))))
     if relation in SYMMETRIC:
         total = (total + total.T).tocsr()
     thresholds = (PROXIMITY_MIN_COUNT, PROXIMITY_MIN_PMI) if relation == "near" else (1, 0.0)

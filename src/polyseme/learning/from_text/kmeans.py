@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import coo_array, csr_array, diags_array, vstack
 
+from polyseme.algebra import Array, largest_per_row, sum_sparse
 from polyseme.corpus.workers import Workers
 from polyseme.storage import arrays
-from polyseme.storage.arrays import Array
 
 MAX_ROUNDS = 50
 MIN_GAIN = 0.001  # In the mean cosine, relative to the round before.
@@ -80,11 +80,11 @@ def assign(block: Path, centroids: Sequence[Path], out: Path) -> None:
 
 
 def update_centroids(sums: Sequence[Path], centroids: Sequence[Path], part: int, out: Path) -> None:
-    total = arrays.sum_sparse(arrays.get_sparse(path, str(part)) for path in sums)
+    total = sum_sparse(arrays.get_sparse(path, str(part)) for path in sums)
     if (empty := np.diff(total.indptr) == 0).any():  # A cluster with no member stays where it is.
         old = _stacked(centroids)
         total = total + diags_array(empty.astype(np.float32)) @ old[_slice(part, old.shape[0])]
-    updated = unit_rows(arrays.largest_per_row(total, CENTROID_FEATURES))
+    updated = unit_rows(largest_per_row(total, CENTROID_FEATURES))
     fit = sum(arrays.load(path, "fit")["fit"] for path in sums)
     arrays.save(out, {"fit": np.array(fit), **arrays.put_sparse("centroids", updated)})
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from polyseme.storage.arrays import Array
+from polyseme.algebra import Array
 
 BLOCK_CELLS = 4_000_000
 

@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
+from polyseme.algebra import Array
 from polyseme.inventory.base import Inventory
 from polyseme.storage import arrays
-from polyseme.storage.arrays import Array
 from polyseme.text.plain_tokens import BREAK, MAX_PHRASE, is_content, tokenise
 
 BITS = 21

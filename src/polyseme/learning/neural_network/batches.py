@@ -3,15 +3,15 @@
 import dataclasses
 import itertools
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from polyseme.algebra import Array
 from polyseme.learning.neural_network.exercises import UNKNOWN, Exercise
 from polyseme.parts.decision import LISTED, PADDING, Table
 from polyseme.parts.pieces import CAPITAL, CAPITALS, LOWER
-from polyseme.storage.arrays import Array
 
 # Lengths in pieces, and how often each is drawn: for a document, and around a single label. The
 # shortest stand for a lone word and a query.
@@ -91,7 +91,7 @@ class Course:
         exercises = [
             *(window for document in self.documents for window in _windows(document, random)),
             *map(_around, self.labels, lengths, random.uniform(0.3, 0.7, len(lengths))),
-            *self.sentences,
+            *(window for sentence in self.sentences for window in _fitted(sentence, random)),
             *(self.definitions[n] for n in np.roll(order, -number * share)[:share]),
             *(self.closing if is_closing else ()) * CLOSING_REPEATS,
         ]
@@ -129,6 +129,10 @@ def _windows(document: Exercise, random: np.random.Generator) -> Iterator[Exerci
     for start in range(-int(random.integers(length)), document.size, length):
         if (window := document.window(max(start, 0), start + length)).problems:
             yield window
+
+
+def _fitted(sentence: Exercise, random: np.random.Generator) -> Iterable[Exercise]:
+    return _windows(sentence, random) if sentence.size > max(DOCUMENT_WINDOWS) else [sentence]
 
 
 def _around(exercise: Exercise, length: int, share_before: float) -> Exercise:

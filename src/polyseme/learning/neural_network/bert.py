@@ -12,8 +12,8 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
 
+from polyseme.algebra import Array
 from polyseme.parts.pieces import CASES
-from polyseme.storage.arrays import Array
 from polyseme.storage.part import digest, short_hash
 
 EPSILON = 1e-12

@@ -8,12 +8,12 @@ import torch
 from torch import nn
 from torch.nn import functional
 
+from polyseme.algebra import Array
 from polyseme.learning.neural_network.fitting import Scored, fit_weights
 from polyseme.parts import definer
 from polyseme.parts.contents import Contents
 from polyseme.parts.decision import LISTED, Likenesses, Weights
 from polyseme.storage import arrays
-from polyseme.storage.arrays import Array
 from polyseme.threads import in_batches
 
 MOST_SYNSETS = 30_000

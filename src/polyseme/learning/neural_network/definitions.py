@@ -6,9 +6,9 @@ import numpy as np
 import torch
 from tokenizers import Tokenizer
 
+from polyseme.algebra import Array
 from polyseme.inventory.base import Inventory
 from polyseme.learning.neural_network.bert import Bert, load_tokenizer, precision
-from polyseme.storage.arrays import Array
 from polyseme.storage.progress import bar
 
 MAX_PIECES = 46

@@ -3,7 +3,7 @@
 import dataclasses
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from polyseme.algebra import Array
 from polyseme.document import Document
 from polyseme.errors import InputError
 from polyseme.learning.neural_network.bert import Bert, precision
@@ -25,11 +26,10 @@ from polyseme.model import Model
 from polyseme.parts import piece_table
 from polyseme.parts.contents import Contents
 from polyseme.parts.decision import Question, Terms
-from polyseme.storage.arrays import Array
 from polyseme.storage.code_hash import code_hash
 from polyseme.storage.part import Part, Shelf, short_hash
 from polyseme.storage.progress import bar
-from polyseme.storage.updating import check_destination, write_parts
+from polyseme.storage.updating import check_destination, update
 from polyseme.targets.blocks import Block
 from polyseme.targets.weighing import Scales
 from polyseme.text.word_tokens import word_tokens
@@ -51,9 +51,14 @@ class Plan:
     seed: int = 0
 
 
-def distil(corpus: Sequence[Path], model: Model, out: Path, work: Path | None, plan: Plan) -> None:
-    check_destination(out)
+def distil(
+    corpus: Sequence[Iterable[Document]], model: Model, out: Path, work: Path | None, plan: Plan
+) -> None:
     teacher, part = model.contents, model.contents.shelf["encoder"]
+    held = check_destination(out)
+    theirs = {name: teacher.shelf.own.get(name) for name in held.keys() - {"fast"}}
+    if any(not its or its.fingerprint != held[name].fingerprint for name, its in theirs.items()):
+        raise InputError(f"{out}: holds another model. Name it with --model, or use another --out.")
     if piece_table.FILE not in part.files:
         raise InputError("this model's encoder is too old to be distilled. Train it again first.")
     windows = RawWindows(corpus, teacher.encoder.table.tokenizer, plan.window, plan.seed)
@@ -75,7 +80,7 @@ def distil(corpus: Sequence[Path], model: Model, out: Path, work: Path | None, p
         random = np.random.default_rng(plan.seed)
         scored = _judged(small, teacher, [windows.text(random) for _ in range(CALIBRATION_TEXTS)])
         facts |= fit_weights(scored, weights, FITTED)._asdict()
-    write_parts(out, {**teacher.shelf.own, "fast": Part(fast.files, facts)})
+    update(out, lambda now: {**teacher.shelf.own, **now, "fast": Part(fast.files, facts)})
 
 
 def _student(part: Part, plan: Plan) -> Bert:

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from tokenizers import Tokenizer
 
+from polyseme.algebra import Array
 from polyseme.document import Document
 from polyseme.inventory.base import Inventory
 from polyseme.learning.neural_network.lessons import Lesson, Mark
 from polyseme.parts.decision import FUNCTION_WORD, LISTED, MISSING, UNLISTED_NAME, Question
 from polyseme.parts.pieces import cases, covered, split
-from polyseme.storage.arrays import Array
 from polyseme.syntax.analyser import Analyser
 from polyseme.syntax.roles import NAME, NONE, POS_CODES
 from polyseme.targets.outcomes import OutcomeLister, Phrase

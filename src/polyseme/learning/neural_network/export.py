@@ -8,12 +8,12 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
+from polyseme.algebra import Array
 from polyseme.inventory.base import Inventory
 from polyseme.learning.neural_network.bert import EPSILON, Bert
 from polyseme.learning.neural_network.network import Network
 from polyseme.learning.neural_network.topics import Topics
 from polyseme.storage import arrays
-from polyseme.storage.arrays import Array
 
 # Without VNNI, x86 adds pairs of 8-bit products in 16 bits. Seven-bit weights cannot overflow that.
 WEIGHT_RANGE = 63

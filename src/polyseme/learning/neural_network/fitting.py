@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 
+from polyseme.algebra import Array
 from polyseme.learning.neural_network.batches import Batch
 from polyseme.learning.neural_network.exercises import Exercise
 from polyseme.parts.contents import Contents
 from polyseme.parts.decision import IMPOSSIBLE, Terms, Weights
 from polyseme.parts.states import TopicSums, span_means
-from polyseme.storage.arrays import Array
 from polyseme.threads import in_batches
 
 WINDOWS_A_TABLE = 32

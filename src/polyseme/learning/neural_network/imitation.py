@@ -5,11 +5,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from polyseme.algebra import Array
 from polyseme.parts import sense_vectors
 from polyseme.parts.contents import Contents
 from polyseme.parts.decision import IMPOSSIBLE, LISTED, WORD_CLASSES, Question, Table
 from polyseme.storage import arrays
-from polyseme.storage.arrays import Array
 from polyseme.targets.weighing import lister_of
 
 SENSES_WEIGHT, HEADS_WEIGHT, STATES_WEIGHT = 1.0, 0.01, 0.1

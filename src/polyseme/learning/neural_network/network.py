@@ -8,13 +8,13 @@ from scipy.sparse import csr_array, diags_array, eye_array
 from torch import Tensor, nn
 from torch.nn import functional
 
+from polyseme.algebra import Array, unit
 from polyseme.inventory.base import Inventory
 from polyseme.learning.neural_network.batches import Batch
 from polyseme.learning.neural_network.bert import Bert
 from polyseme.learning.neural_network.exercises import UNKNOWN
 from polyseme.parts import decision
 from polyseme.parts.decision import LISTED, MISSING, PADDING, Likenesses, Table, Weights
-from polyseme.storage.arrays import Array, unit
 
 DIMENSIONS = 256
 SCALE = 20.0  # A score is this times a cosine.

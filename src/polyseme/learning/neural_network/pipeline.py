@@ -8,6 +8,7 @@ from pathlib import Path
 
 import torch
 
+from polyseme.algebra import Array
 from polyseme.errors import InputError
 from polyseme.inventory.base import Inventory
 from polyseme.inventory.modern import modern
@@ -30,7 +31,6 @@ from polyseme.parts import definer, piece_table, prior, sense_vectors
 from polyseme.parts.contents import Contents
 from polyseme.parts.decision import Weights
 from polyseme.storage import arrays
-from polyseme.storage.arrays import Array
 from polyseme.storage.code_hash import code_hash
 from polyseme.storage.part import Part, Shelf, digest, short_hash
 from polyseme.storage.progress import bar
@@ -56,6 +56,8 @@ def train_encoder(
         processor = torch.device(device or ("cuda" if torch.cuda.is_available() else "cpu"))
     except RuntimeError as error:
         raise InputError(f"{device!r} is not a device. Use cpu or cuda.") from error
+    if processor.type == "cuda" and not torch.cuda.is_available():
+        raise InputError("PyTorch finds no GPU for the device cuda. Use cpu.")
     definitions = _definitions(inventory, recipe.definition_encoder, work, processor)
     tokenizer = load_tokenizer(recipe.base)
 

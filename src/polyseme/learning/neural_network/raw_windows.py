@@ -1,18 +1,17 @@
 """Raw text in bundles of windows, for a teacher and its student to read."""
 
 import math
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from tokenizers import Tokenizer
 
+from polyseme.algebra import Array
+from polyseme.document import Document
 from polyseme.errors import InputError
-from polyseme.formats.walking import read
 from polyseme.learning.neural_network.batches import BUNDLE_PIECES, RECASED
 from polyseme.parts.pieces import CAPITALS, LOWER, cases, split
-from polyseme.storage.arrays import Array
 from polyseme.storage.part import short_hash
 
 CHUNK = 700  # Characters.
@@ -27,7 +26,7 @@ class Bundle(NamedTuple):
 
 
 class RawWindows:
-    """Each of the corpus's paths gives text by the root of its size, and so does each document.
+    """Each of the corpus's parts gives text by the root of its size, and so does each document.
 
     So no book drowns the articles, and no large corpus the small ones that are named beside it.
     """
@@ -35,7 +34,7 @@ class RawWindows:
     bundle_pieces = BUNDLE_PIECES
 
     def __init__(
-        self, corpus: Sequence[Path], tokenizer: Tokenizer, window: int, seed: int
+        self, corpus: Sequence[Iterable[Document]], tokenizer: Tokenizer, window: int, seed: int
     ) -> None:
         self._tokenizer, self._window, self._seed = tokenizer, window, seed
         random = np.random.default_rng(seed)
@@ -79,8 +78,8 @@ class RawWindows:
         return window[:, start : start + length]
 
 
-def _chunks(path: Path, random: np.random.Generator) -> Iterator[str]:
-    for document in read(path):
+def _chunks(documents: Iterable[Document], random: np.random.Generator) -> Iterator[str]:
+    for document in documents:
         text = document.without_markup().text
         starts = random.permutation(range(0, len(text), CHUNK)).tolist()
         chunks = (text[n : n + CHUNK] for n in starts[: 4 * math.isqrt(len(starts))])

@@ -65,7 +65,7 @@ class Syllabus:
             name: list(map(lessons.of_document, documents))
             for name, documents in [
                 ("held-out SemCor", self.held_out),
-                *((p.name, _read(p)) for p in materials.dev),
+                *((str(p), _read(p)) for p in materials.dev),
             ]
         }
         self.labels: list[Lesson] = []

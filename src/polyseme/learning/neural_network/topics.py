@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from polyseme.storage.arrays import Array
+from polyseme.algebra import Array
 
 DIMENSIONS = 128
 PENALTY = 0.1

@@ -8,6 +8,7 @@ import torch
 from onnx import numpy_helper
 from torch import Tensor
 
+from polyseme.algebra import Array
 from polyseme.errors import InputError
 from polyseme.inventory.base import Inventory
 from polyseme.learning.neural_network.bert import Bert, precision
@@ -16,7 +17,6 @@ from polyseme.parts.contents import Contents
 from polyseme.parts.decision import WORD_CLASSES
 from polyseme.parts.sense_vectors import SenseVectors
 from polyseme.storage import arrays
-from polyseme.storage.arrays import Array
 from polyseme.storage.part import Part
 
 IMITATION_STEPS, IMITATION_BATCH = 1200, 512

@@ -6,13 +6,13 @@ from itertools import compress
 
 import numpy as np
 
+from polyseme.algebra import Array, softmax
 from polyseme.inventory.overlay import are_own
 from polyseme.inventory.sense import Sense
 from polyseme.methods.base import Scores, Term
 from polyseme.methods.scoring.features import BagSettings, FeatureExtractor
 from polyseme.methods.scoring.naive_bayes import NaiveBayes
 from polyseme.parts.contents import Contents
-from polyseme.storage.arrays import Array, softmax
 from polyseme.targets.target import Target
 
 

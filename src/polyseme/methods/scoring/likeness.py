@@ -4,11 +4,11 @@ import functools
 
 import numpy as np
 
+from polyseme.algebra import Array, unit
 from polyseme.inventory.sense import Sense
 from polyseme.methods.base import Term
 from polyseme.parts.contents import Contents
 from polyseme.parts.states import Encoded
-from polyseme.storage.arrays import Array, unit
 
 
 class Likeness:

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from polyseme.algebra import Array
 from polyseme.methods.scoring.features import Feature
-from polyseme.storage.arrays import Array
 
 
 class NaiveBayes:

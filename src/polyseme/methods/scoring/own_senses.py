@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from polyseme.algebra import Array, softmax, unit
 from polyseme.inventory.sense import Sense
 from polyseme.methods.base import Term
 from polyseme.methods.scoring.context_bags import ContextBags
 from polyseme.methods.scoring.features import BagSettings
 from polyseme.methods.scoring.likeness import Likeness
 from polyseme.parts.contents import Contents
-from polyseme.storage.arrays import Array, softmax, unit
 from polyseme.targets.target import Target
 
 SHARPNESS = 12.0

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from polyseme.algebra import Array
 from polyseme.errors import ModelError
 from polyseme.parts.thesaurus.information import Pairs
 from polyseme.storage import arrays
-from polyseme.storage.arrays import Array
 from polyseme.storage.part import Part
 from polyseme.syntax.relations import Slot
 

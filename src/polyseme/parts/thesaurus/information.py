@@ -7,8 +7,8 @@ from typing import IO, TYPE_CHECKING, Self
 
 import numpy as np
 
+from polyseme.algebra import Array
 from polyseme.storage import arrays
-from polyseme.storage.arrays import Array
 from polyseme.syntax.relations import HEAD
 
 if TYPE_CHECKING:

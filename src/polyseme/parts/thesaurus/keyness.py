@@ -5,9 +5,9 @@ import re
 
 import numpy as np
 
+from polyseme.algebra import Array
 from polyseme.inventory.base import Inventory
 from polyseme.parts.thesaurus.database import Database
-from polyseme.storage.arrays import Array
 
 # Added to a word's observed and expected counts, so that neither a rare word nor a small corpus
 # says much. The second is a share of the corpus.

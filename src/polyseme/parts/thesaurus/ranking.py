@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from polyseme.algebra import Array
 from polyseme.inventory.base import Inventory
 from polyseme.inventory.sense import Sense
 from polyseme.inventory.similarity import ExtendedLesk, Jcn, Measure, synset_counts
 from polyseme.parts.thesaurus.database import Database
 from polyseme.parts.thesaurus.keyness import Keyness
-from polyseme.storage.arrays import Array
 
 
 @dataclass(frozen=True)

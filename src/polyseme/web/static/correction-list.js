@@ -13,7 +13,8 @@ export function showCorrections() {
   if (byId("corrections-view").hidden) return;
   byId("no-corrections").hidden = corrections.length > 0;
   byId("some-corrections").hidden = !corrections.length;
-  const option = corrections.some(({ inventory }) => inventory === "modern") ? " --inventory modern" : "";
+  const other = corrections.find(({ inventory }) => inventory && inventory !== "3.0")?.inventory;
+  const option = other ? ` --inventory ${other === "modern" ? other : "YOUR-WORDNET.xml"}` : "";
   put(byId("command"), `polyseme train ${FILE} --out my-model${option}`);
   const entries = Map.groupBy(corrections, (each) => (each.inGroup ? `${each.lemma} ${each.sense}` : each));
   put(byId("corrections"), [...entries.values()].map(entry));

@@ -1,4 +1,4 @@
-"""Refuse a corpus that says it is not English."""
+"""Refuse a corpus or a wordnet that says it is not English."""
 
 import re
 
@@ -7,6 +7,10 @@ from polyseme.errors import InputError
 _ENGLISH = re.compile(r"(?i)en|eng|english|en[-_].*|")
 
 
+def is_english(language: str | None) -> bool:
+    return bool(_ENGLISH.fullmatch((language or "").strip()))
+
+
 def require_english(language: str | None, name: str) -> None:
-    if not _ENGLISH.fullmatch((language or "").strip()):
+    if not is_english(language):
         raise InputError(f"{name}: its language is {language!r}, and Polyseme knows English only.")
