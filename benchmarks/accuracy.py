@@ -28,6 +28,8 @@ subsets = {
 reports = {
     "Polyseme": polyseme.evaluate(test),
     "Polyseme, raw text": polyseme.evaluate(test, raw=True),
+    "`fast`": polyseme.evaluate(test, method="fast"),
+    "`fast`, raw text": polyseme.evaluate(test, method="fast", raw=True),
     **{
         path.name.partition(".")[0]: polyseme.evaluate(test, predictions=path)
         for path in sorted((labelled / "system-outputs").glob("*.key.txt"))
@@ -41,4 +43,7 @@ scores = {
 }
 rows = [[name, *(100 * score.f1 for score in row)] for name, row in scores.items()]
 table(["", *subsets], [["Items", *(score.items for score in scores["Polyseme"])], *rows])
-print(f"\nExpected calibration error: {reports['Polyseme'].calibration_error:.3f}")
+table(
+    ["", "Expected calibration error"],
+    ([name, f"{reports[name].calibration_error:.3f}"] for name in ("Polyseme", "`fast`")),
+)

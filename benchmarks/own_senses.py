@@ -18,6 +18,7 @@ from polyseme.learning.from_examples.labels import examples_of
 from polyseme.parts.examples import Definition, Examples
 
 USES = 100  # Of each sense, at most, where senses are hidden.
+DRAWS = 3  # Of five examples.
 GLOSSARY = {
     "bass%fish": "bass%1:05:00::",
     "bass%music": "bass%1:07:01::",
@@ -75,7 +76,7 @@ def rows():
     yield "TWA, glossary alone", *both_ways([Examples([], glossary)], coarse.twa(data))
     examples = examples_of(train, WORDNET)
     yield "CoarseWSD, all training data", *both_ways([Examples(examples, [])], test)
-    draws = [few(examples, seed) for seed in range(3)]
+    draws = [few(examples, seed) for seed in range(DRAWS)]
     yield "CoarseWSD, five examples a sense (three draws)", *both_ways(draws, test)
 
 
@@ -85,8 +86,7 @@ def hidden(name, training, testing):
     for label, documents in testing.items():
         if label not in coarse.KEYS:
             continue
-        word, five = coarse.word_of(label), random.Random(0).sample(training[label], 5)
-        ours = [document for document in documents if document not in five][:USES]
+        word = coarse.word_of(label)
         others = [
             document
             for other, its in testing.items()
@@ -95,9 +95,19 @@ def hidden(name, training, testing):
         ]
         glossary = [Definition(word, None, label, coarse.DEFINITIONS[label])]
         without = coarse.without(model, coarse.KEYS[label])
-        for examples in Examples([], glossary), Examples(examples_of(five, WORDNET), []):
+
+        def accuracy(examples, ours, without=without, others=others, label=label):
             taken = np.array(answers(without, examples, ours + others, raw=True)) == label
-            scores[word].append((taken[: len(ours)].mean() + 1 - taken[len(ours) :].mean()) / 2)
+            return (taken[: len(ours)].mean() + 1 - taken[len(ours) :].mean()) / 2
+
+        draws = [
+            accuracy(
+                Examples(examples_of(five, WORDNET), []),
+                [document for document in documents if document not in five][:USES],
+            )
+            for five in (random.Random(seed).sample(training[label], 5) for seed in range(DRAWS))
+        ]
+        scores[word] += accuracy(Examples([], glossary), documents[:USES]), np.mean(draws)
     means = np.mean([np.reshape(its, (-1, 2)).mean(axis=0) for its in scores.values()], axis=0)
     return name, *(100 * means).tolist()
 

@@ -14,8 +14,6 @@ from pathlib import Path
 
 from common import POLYSEME, first_words, measure, table, write_corpus
 
-import polyseme
-
 parser = argparse.ArgumentParser()
 parser.add_argument("data", type=Path)
 parser.add_argument("python", nargs="*")
@@ -49,7 +47,7 @@ with tempfile.TemporaryDirectory() as scratch:
     tag = POLYSEME, "tag", "--format", "jsonl"
     one = "tag", "--text", "The funding body approved the final report."
     runs = [("spaCy's parse alone", 100_000, sys.executable, peers, "spacy", small)]
-    for method in ["neural", "fast"] if polyseme.load().contents.has_fast else ["neural"]:
+    for method in ["neural", "fast"]:
         runs += [
             (f"`{method}`", 100_000, *tag, small, "--method", method),
             ("with one worker", 100_000, *tag, small, "--method", method, "--workers", 1),
