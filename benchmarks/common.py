@@ -13,7 +13,8 @@ import numpy as np
 import psutil
 
 import polyseme
-from polyseme.evaluation.items import Answer, Item, as_documents
+from polyseme.evaluation.items import Answer, Item, Selection, as_documents
+from polyseme.evaluation.measures import Score
 from polyseme.inventory.princeton import princeton
 from polyseme.learning.from_examples.labels import LabelReader
 from polyseme.parse import AlignedParse, Parse
@@ -96,3 +97,9 @@ def answers(
 ) -> list[Answer]:
     tagged = model.tag_many(as_documents(documents, items), method)
     return [Answer.of(word) for words in tagged for word in words]
+
+
+def f1(model: polyseme.Model, method: str, documents: Sequence[polyseme.Document]) -> float:
+    items = Selection().apply(documents, model.contents.overlay)
+    found = answers(model, method, documents, items)
+    return 100 * Score.of(list(zip(items, found, strict=True))).f1

@@ -139,3 +139,9 @@ def test_a_rerun_keeps_the_method_and_relabel_reaches_the_stored_examples(tmp_pa
         table(tmp_path, "Wax seal.,seal,stamp"), model=model, relabel={"animl": "animal"}
     )
     assert [example.sense for example in later] == ["animal", "stamp"]
+
+
+def test_a_group_s_name_reaches_rows_that_spell_the_group_otherwise(tmp_path):
+    rows = "try,1,rugby,,He scored a try.", "Try,1 ,,,A late try won it.", "try,2,,,Give it a try."
+    (tmp_path / "a.csv").write_text("\n".join(["word,group,sense,nearest,text", *rows]))
+    assert [example.sense for example in examples(tmp_path / "a.csv")] == ["rugby", "rugby"]

@@ -1,6 +1,7 @@
 """A spreadsheet's rows as texts, labelled examples or a glossary."""
 
 import logging
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -56,15 +57,20 @@ def as_document(row: Row, inventory: Inventory) -> Document:
 def with_groups_named(rows: Iterable[Row]) -> Iterator[Row]:
     """In a draft from `discover`, a name in one row of a group stands for its blank rows too."""
     listed = list(rows)
-    names: dict[tuple[str, str], str] = {}
+    names: dict[tuple[str, ...], str] = {}
     for row in listed:
         if {"group", "nearest", "word"} <= row.cells.keys() and row.cells.get("sense", "").strip():
-            names.setdefault((row.cells["word"], row.cells["group"]), row.cells["sense"])
+            names.setdefault(_group(row), row.cells["sense"])
     for row in listed:
-        name = names.get((row.cells.get("word", ""), row.cells.get("group", "")))
+        name = names.get(_group(row))
         if name and not row.cells.get("sense", "").strip():
             row = Row(row.place, {**row.cells, "sense": name})
         yield row
+
+
+def _group(row: Row) -> tuple[str, ...]:
+    cells = (row.cells.get(name, "") for name in ("word", "group"))
+    return tuple(unicodedata.normalize("NFKC", cell).strip().casefold() for cell in cells)
 
 
 def as_glossary_row(row: Row) -> GlossaryRow:

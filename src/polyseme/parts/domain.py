@@ -1,4 +1,4 @@
-"""A domain's senses: what its raw text says of each, and how far that moves the general prior."""
+"""A domain's senses: what its raw text says of each, and how far that moves its score."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -14,7 +14,8 @@ from polyseme.storage.part import Part
 
 FILE = "domain.npz"
 PRIOR_COUNT = 40.0  # The general distribution weighs as much as this many uses in the domain.
-COUNTS_WEIGHT = 0.3  # Below 1, since the sentence itself already tells much of its domain.
+COUNTS_WEIGHT = 0.5  # Below 1, since the sentence itself already tells much of its domain.
+EVEN_COUNT = 10.0  # Uses that are spread evenly over a lemma's senses, before its counts score.
 GENERAL_SKEW = 0.7
 
 
@@ -43,15 +44,16 @@ class Domain:
         """Return the distribution of one lemma's senses in the domain."""
         return shrunk(np.array([self.counts.get(sense.key, 0.0) for sense in senses]), general)
 
-    def shifts(self, senses: Sequence[Sense], prior: Array) -> Array:
+    def shifts(self, senses: Sequence[Sense]) -> Array:
         """Return what the domain adds to each sense's score."""
         counts = np.array([self.counts.get(sense.key, 0.0) for sense in senses])
         ratios = np.array([self.prevalence.get(sense.key, 0.0) for sense in senses])
         shifts = np.zeros(len(senses))
         lemmas = np.array([f"{sense.lemma} {sense.pos}" for sense in senses])
         for lemma in set(lemmas):
-            general = general_shares(prior[lemmas == lemma])
-            shifts[lemmas == lemma] = np.log(shrunk(counts[lemmas == lemma], general) / general)
+            its = counts[lemmas == lemma]
+            shares = (its + EVEN_COUNT / len(its)) / (its.sum() + EVEN_COUNT)
+            shifts[lemmas == lemma] = np.log(shares * len(its))
         total: Array = COUNTS_WEIGHT * shifts + ratios
         return total
 

@@ -17,7 +17,7 @@ class BuildSettings:
     window: int = 3
     phrases: int = 220_000
     seed: int = 0
-    sample_words: int = 500_000  # What the neural tagger reads, to learn the domain's senses.
+    sample_words: int = 500_000  # What the method fast reads, to learn the domain's senses.
 
     def __post_init__(self) -> None:
         if isinstance(self.thesauri, str):

@@ -43,8 +43,7 @@ class SenseFit:
     def _constants(self, senses: tuple[Sense, ...]) -> list[Term]:
         """Return the terms of a word's score that no context changes."""
         prior = self._contents.prior
-        logs = prior.logs(senses)
-        terms = [Term("prior", "frequency in general text", prior.weight * logs)]
+        terms = [Term("prior", "frequency in general text", prior.weight * prior.logs(senses))]
         if self._with_domain and (domain := self._contents.domain):
-            terms.append(Term("domain", "frequency in the domain", domain.shifts(senses, logs)))
+            terms.append(Term("domain", "frequency in the domain", domain.shifts(senses)))
         return terms
