@@ -9,11 +9,10 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import TypeAlias, TypeVar
+from typing import TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-_Job: TypeAlias = tuple[list[Item], Future[list[Result]]]
 AHEAD = 3  # Batches for each worker.
 GROWTH = 2  # Of each batch over the one before, so that a stream's first results come at once.
 
@@ -44,35 +43,18 @@ def in_batches(
         for batch in itertools.chain(opening, batches):
             yield from work(batch)
     else:
-        pool, pending = ThreadPoolExecutor(count - 1), deque[_Job[Item, Result]]()
+        pool, pending = ThreadPoolExecutor(count), deque[Future[list[Result]]]()
         try:
             for batch in itertools.chain(opening, batches):
-                pending.append((batch, pool.submit(work, batch)))
-                while len(pending) > AHEAD * count or (pending and pending[0][1].done()):
-                    yield from _first_result(pending, work)
+                pending.append(pool.submit(work, batch))
+                while len(pending) > AHEAD * count or (pending and pending[0].done()):
+                    yield from pending.popleft().result()
             while pending:
-                yield from _first_result(pending, work)
+                yield from pending.popleft().result()
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
     if failures:
         raise failures[0]
-
-
-def _first_result(
-    pending: deque[_Job[Item, Result]], work: Callable[[list[Item]], list[Result]]
-) -> list[Result]:
-    """The caller is one of the workers: rather than wait, it does a batch that none has begun."""
-    for number, (batch, future) in enumerate(list(pending)):
-        if pending[0][1].done():
-            break
-        if future.cancel():
-            own: Future[list[Result]] = Future()
-            pending[number] = batch, own
-            try:
-                own.set_result(work(batch))
-            except Exception as error:
-                own.set_exception(error)
-    return pending.popleft()[1].result()
 
 
 def _batches(
