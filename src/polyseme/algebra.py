@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from polyseme.threads import one_blas_thread
+
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
@@ -53,5 +55,6 @@ def unit(vectors: Array) -> Array:
 
 def steady_product(left: Array, right: Array) -> Array:
     """BLAS rounds a row by its place among the others, so multiply with digits to spare."""
-    product: Array = np.matmul(left, right, dtype=np.float64).astype(np.float32)
+    with one_blas_thread():
+        product: Array = np.matmul(left, right, dtype=np.float64).astype(np.float32)
     return product

@@ -9,7 +9,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -114,3 +114,21 @@ class _ForkGate:
 
 
 no_fork = _ForkGate()
+_blas_lock = threading.Lock()
+
+
+@functools.cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """After a product, BLAS's other threads spin on the cores that the encoder needs.
+
+    The limit is the whole process's, so callers take turns, and each puts back what it found.
+    """
+    with no_fork(), _blas_lock, _blas().limit(limits=1):
+        yield
