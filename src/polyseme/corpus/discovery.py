@@ -23,7 +23,7 @@ from polyseme.targets.uses import Use, view_uses
 from polyseme.text.word_tokens import word_tokens
 from polyseme.threads import in_batches
 
-MOST_USES = 1000  # Of one word, that are read again.
+MOST_USES = 600  # Of one word, that are read again.
 USES_OF_EACH = 60  # The same, for each word of a ranking.
 LEAST_USES = 3  # In which a ranked word lacks a sense.
 TOPIC_WEIGHT = 0.4  # Of the words around a use, beside its place among the senses.
