@@ -120,7 +120,7 @@ def test_context_crosses_sentences(model):
 def test_a_stream_reads_only_a_few_texts_ahead(model):
     texts = iter(["A dog."] * 1000)
     assert next(model.tag_many(texts, workers=2))[0].lemma == "dog"
-    assert len(list(texts)) >= 1000 - 127  # Seven batches, each twice the one before.
+    assert len(list(texts)) > 900
 
 
 def test_a_text_of_several_blocks_is_tagged_to_its_end(model):

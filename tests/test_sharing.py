@@ -184,8 +184,9 @@ def test_a_stage_is_keyed_by_the_code_that_it_imports(tmp_path, monkeypatch):
     assert before[0] == after[0] and before[1] != after[1]
 
 
+@pytest.mark.parametrize("name", ["encoder", "fast"])
 def test_another_calibration_makes_the_domain_again_and_signs_differently(
-    corpus, built, tmp_path, monkeypatch
+    name, corpus, built, tmp_path, monkeypatch
 ):
     signature = polyseme.evaluate(CRANES, folds=2, method="clusters").signature
     assert (
@@ -193,8 +194,8 @@ def test_another_calibration_makes_the_domain_again_and_signs_differently(
         != signature
     )
     default = shutil.copytree(store.DEFAULT_MODEL, tmp_path / "default")
-    fast = updating.check_destination(default)["fast"]
-    updating.write_parts(default, {"fast": Part(fast.files, {**fast.facts, "scale": 1})})
+    part = updating.check_destination(default)[name]
+    updating.write_parts(default, {name: Part(part.files, {**part.facts, "scale": 1})})
     monkeypatch.setattr(store, "DEFAULT_MODEL", default)
     assert polyseme.evaluate(CRANES, folds=2, method="clusters").signature != signature
     work = shutil.copytree(f"{built.path}.work", tmp_path / "m.work")

@@ -47,7 +47,7 @@ def in_batches(
         try:
             for batch in itertools.chain(opening, batches):
                 pending.append(pool.submit(work, batch))
-                while len(pending) > AHEAD * count or (pending and pending[0].done()):
+                while len(pending) >= AHEAD * count or (pending and pending[0].done()):
                     yield from pending.popleft().result()
             while pending:
                 yield from pending.popleft().result()
