@@ -108,7 +108,7 @@ def test_the_distribution_is_its_formula():
 )
 def test_which_outcomes_a_label_calls_right(model, mark, kinds, options):
     settings = lzma.decompress(model.contents.shelf["encoder"].read("tokenizer.json.xz"))
-    setter = Setter(WORDNET, Tokenizer.from_str(settings.decode()), None, model.contents.analyser)
+    setter = Setter(WORDNET, Tokenizer.from_str(settings.decode()), None)
     ((_, (problem,)),) = setter([Lesson("Took off.", [mark])])
     kind, option, *_ = problem.question.outcomes.rows[problem.right].T
     assert (set(kind), set(option)) == (kinds, options)

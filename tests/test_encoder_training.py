@@ -23,10 +23,13 @@ from polyseme.learning.neural_network import (  # noqa: E402
     defining,
     definitions,
     distillation,
+    imitation,
     loop,
     pipeline,
+    supervision,
     warm_start,
 )
+from polyseme.learning.neural_network.packing import Packed  # noqa: E402
 
 WIDTH = 32
 GLOSS = """<corpus><text id="n08420278"><sentence><wf>a</wf><wf>place</wf><wf>for</wf>
@@ -66,12 +69,12 @@ def inputs(tmp_path_factory, model):
     return folder
 
 
-def train(inputs, out, monkeypatch, epochs=3, start=None):
+def train(inputs, out, monkeypatch, epochs=3, start=None, **more):
     vectors = np.random.default_rng(0).normal(size=(len(modern().ids), 8)).astype(np.float16)
     monkeypatch.setattr(pipeline, "encode_definitions", lambda *_: vectors)
     monkeypatch.setattr(definitions, "_text", lambda inventory, row: inventory.members(row)[0])
     monkeypatch.setattr(defining, "MOST_SYNSETS", 50)
-    recipe = pipeline.Recipe(str(inputs), str(inputs), epochs=epochs)
+    recipe = pipeline.Recipe(str(inputs), str(inputs), epochs=epochs, **more)
     files = inputs / "semcor", inputs / "glosses.data.xml", [DATA / "sample.data.xml"]
     pipeline.train_encoder(pipeline.Materials(*files), out, None, recipe, start, "cpu")
 
@@ -79,7 +82,8 @@ def train(inputs, out, monkeypatch, epochs=3, start=None):
 def test_training_is_seeded_and_resumes_to_the_same_model(inputs, tmp_path, monkeypatch):
     train(inputs, tmp_path / "straight", monkeypatch)
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(loop, "accuracy", lambda *_: 1 / 0)  # Stop after the first epoch.
+        patch.setattr(loop, "SECONDS_BETWEEN_CHECKPOINTS", 0)
+        patch.setattr(supervision, "accuracy", lambda *_: 1 / 0)  # Stop after the first epoch.
         train(inputs, tmp_path / "resumed", monkeypatch)
     train(inputs, tmp_path / "resumed", monkeypatch)
     assert manifest(tmp_path / "resumed") == manifest(tmp_path / "straight")
@@ -95,10 +99,11 @@ def test_the_quantised_graph_agrees_with_pytorch(inputs):
     pieces = split(bert.load_tokenizer(str(inputs)), "The [SEP] bank closed.")[0]
     framed = np.pad(pieces, 1, constant_values=network.frame)
     (states,) = onnxruntime.InferenceSession(export_encoder(network)).run(
-        None, {"vectors": network.pieces[framed][None].numpy(), "cases": framed[None] % 3}
+        None, {"vectors": network.pieces.data[framed][None].numpy(), "cases": framed[None] % 3}
     )
     assert network.frame == (101, 102) and 102 not in pieces
-    np.testing.assert_allclose(states[0], network([pieces[None]], framed % 3).detach(), atol=0.1)
+    text = Packed.of([[np.stack([pieces, pieces])]])._replace(cases=framed % 3)
+    np.testing.assert_allclose(states[0], network(text).detach(), atol=0.1)
 
 
 def test_our_bert_equals_the_reference_implementation(tmp_path, inputs):
@@ -110,14 +115,15 @@ def test_our_bert_equals_the_reference_implementation(tmp_path, inputs):
         weights.data += torch.randn_like(weights) / 6
     reference.save_pretrained(tmp_path)
     shutil.copy(inputs / "tokenizer.json", tmp_path)
-    bundles = [np.array([[2000, 3000, 4000], [7, 8, 9]]), np.array([[5000]])]
+    rows = [[[2000, 3000, 4000], [7, 8]], [[5000]]]
     expected = [
         reference(torch.tensor([[101, *pieces, 102]])).last_hidden_state[0]
-        for bundle in bundles
-        for pieces in bundle.tolist()
+        for row in rows
+        for pieces in row
     ]
+    text = Packed.of([[np.array([pieces, [0] * len(pieces)]) for pieces in row] for row in rows])
     torch.testing.assert_close(
-        bert.Bert(str(tmp_path)).eval()(bundles), torch.cat(expected), atol=1e-4, rtol=0
+        bert.Bert(str(tmp_path)).eval()(text), torch.cat(expected), atol=1e-4, rtol=0
     )
 
 
@@ -133,7 +139,8 @@ def write_tagfiles(folder, sizes):
     return folder
 
 
-def test_training_learns_what_the_context_tells(inputs, tmp_path, monkeypatch):
+@pytest.mark.parametrize("is_taught", [False, True])
+def test_training_learns_what_the_context_tells(inputs, tmp_path, monkeypatch, is_taught):
     """The cues are arbitrary and the senses equally common, so only learning can tell them."""
     folder = shutil.copytree(inputs, tmp_path / "inputs", ignore=lambda *_: ["semcor"])
     write_tagfiles(folder / "semcor", range(2, 12))
@@ -141,7 +148,10 @@ def test_training_learns_what_the_context_tells(inputs, tmp_path, monkeypatch):
     monkeypatch.setattr(
         pipeline, "Recipe", functools.partial(pipeline.Recipe, rate=0.01, batch_pieces=256)
     )
-    train(folder, tmp_path / "m", monkeypatch, epochs=4)
+    monkeypatch.setattr(pipeline, "STUDENT_RATE", 0.01)
+    monkeypatch.setattr(imitation, "BATCH_PIECES", (256, 256))
+    teaching = {"teacher": str(inputs), "pieces": 100_000} if is_taught else {}
+    train(folder, tmp_path / "m", monkeypatch, epochs=4, **teaching)
     unseen = write_tagfiles(tmp_path / "unseen", [1, 13])
     assert polyseme.evaluate(unseen, model=polyseme.load(tmp_path / "m")).overall.f1 == 1
 
@@ -175,7 +185,7 @@ def test_a_student_learns_its_teachers_states_and_serves_no_other(inputs, tmp_pa
     (corpus := tmp_path / "corpus.txt").write_text(" ".join(sentences(200)))
 
     def error(pieces):
-        plan = distillation.Plan(pieces, layers=1, inner_width=WIDTH // 2)
+        plan = distillation.Plan(pieces, layers=1, heads=1, inner_width=WIDTH // 2)
         distillation.distil(
             [polyseme.read(corpus)], polyseme.load(tmp_path / "m"), tmp_path / "m", None, plan
         )

@@ -17,8 +17,10 @@ def distil(
     encoding: options.Encoding = None,
     pieces: Annotated[int, Option(min=1, help="How many word pieces to read.")] = 16_000_000,
     layers: Annotated[int, Option(min=1)] = 3,
+    heads: Annotated[int, Option(min=1, help="Of a layer's attention.")] = 12,
     inner_width: Annotated[int, Option(min=1, help="Of a layer's feed-forward part.")] = 768,
     seed: Annotated[int, Option(min=0)] = 0,
+    device: options.Device = None,
 ) -> None:
     """Make the small encoder of the method fast from a model's large one.
 
@@ -27,6 +29,6 @@ def distil(
     with options.needing("PyTorch", "train", NAME):
         from polyseme.learning.neural_network import distillation
 
-    plan = distillation.Plan(pieces, layers, inner_width, seed=seed)
+    plan = distillation.Plan(pieces, layers, heads, inner_width, seed=seed)
     texts = [polyseme.read(path, input_format, encoding=encoding) for path in corpus]
-    distillation.distil(texts, polyseme.load(model), out, work, plan)
+    distillation.distil(texts, polyseme.load(model), out, work, plan, device)

@@ -25,6 +25,7 @@ InventoryName = Annotated[
     ),
 ]
 Out = Annotated[Path, Option("--out", metavar="DIR", help="A new folder, or a model to update.")]
+Device = Annotated[str | None, Option(help="cpu or cuda. By default a GPU if any.")]
 Checkpoints = Annotated[
     Path | None, Option("--work", metavar="DIR", help="For checkpoints. By default OUT.work.")
 ]

@@ -28,10 +28,17 @@ def train_encoder(
     ] = None,
     base: Annotated[str | None, Option(help="The pretrained BERT to start from.")] = None,
     definition_encoder: Annotated[str | None, Option(help="The BERT for definitions.")] = None,
+    teacher: Annotated[
+        str | None, Option(help="A larger BERT, to learn from the labels and teach the base.")
+    ] = None,
+    pieces: Annotated[
+        int | None, Option(min=1, help="How many word pieces the teacher teaches on.")
+    ] = None,
     epochs: Annotated[float | None, Option(min=0.001)] = None,
     rate: Annotated[float | None, Option(min=0, help="The top layer's learning rate.")] = None,
+    batch: Annotated[int | None, Option(min=256, help="Labelled word pieces in a step.")] = None,
     seed: Annotated[int, Option(min=0)] = 0,
-    device: Annotated[str | None, Option(help="cpu or cuda. By default a GPU if any.")] = None,
+    device: options.Device = None,
 ) -> None:
     """Train, quantise and calibrate the neural tagger itself.
 
@@ -43,6 +50,9 @@ def train_encoder(
     given = {
         "base": base,
         "definition_encoder": definition_encoder,
+        "teacher": teacher,
+        "pieces": pieces,
+        "batch_pieces": batch,
         "epochs": epochs,
         "rate": rate,
         "seed": seed,

@@ -49,7 +49,7 @@ class Question(NamedTuple):
 
 @dataclass
 class Table:
-    """The outcomes of many questions, end to end. The trainer pads the arrays, as tensors."""
+    """The outcomes of many questions, end to end. The trainer's are tensors."""
 
     kind: Any
     option: Any  # 0 for the word alone, and n for its nth multiword.

@@ -69,6 +69,10 @@ class SenseVectors:
     def of_rows(self, rows: Array) -> Array:
         return unit(self._vectors[self._places[rows], : self._width].astype(np.float32))
 
+    def every_vector(self) -> Array:
+        """Return the unit vectors of the inventory's synsets, and then of their rivals."""
+        return self.of_rows(np.arange(len(self._places)))
+
     def nearest(self, vectors: Array, count: int, but: Sequence[int] = ()) -> tuple[Array, Array]:
         """Return each unit vector's `count` nearest rows, `but` some, and their cosines."""
         steps = np.split(np.arange(self._size), range(ROWS_A_STEP, self._size, ROWS_A_STEP))

@@ -1,8 +1,8 @@
-"""BERT's forward pass over sequences that lie end to end, so that no time goes to padding."""
+"""BERT's forward pass, over rows that each hold several sequences."""
 
 import json
-from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -12,13 +12,14 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
 
-from polyseme.algebra import Array
+from polyseme.errors import InputError
+from polyseme.learning.neural_network.packing import ROW, Packed
 from polyseme.parts.pieces import CASES
 from polyseme.storage.part import digest, short_hash
 
 EPSILON = 1e-12
 DROPOUT = 0.1
-MAX_TOKENS = 8192  # In one training batch.
+UNSEEN = -1e4
 
 
 def model_file(model: str, name: str) -> Path:
@@ -55,27 +56,35 @@ class Layer(nn.Module):
         self.down = pair("output.dense")
         self.down_norm = pair("output.LayerNorm")
 
-    def forward(self, x: Tensor, shapes: Sequence[Sequence[int]], keep: Tensor | None) -> Tensor:
-        attended = []
-        bundles = torch.split(functional.linear(x, *self.qkv), [n * size for n, size in shapes])
-        for bundle, (n, length) in zip(bundles, shapes, strict=True):
-            q, k, v = bundle.view(n, length, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
-            # On a CPU this is four times as fast as PyTorch's fused attention.
-            heads = (q * q.shape[-1] ** -0.5 @ k.transpose(2, 3)).softmax(-1) @ v
-            attended.append(heads.transpose(1, 2).reshape(n * length, -1))
-        return self.feed_forward(x, torch.cat(attended), keep)
-
-    def feed_forward(self, x: Tensor, attended: Tensor, keep: Tensor | None) -> Tensor:
-        mixed = functional.linear(attended, *self.mix)
-        x = _normalise(x + (mixed if keep is None else mixed * keep[0]), self.mix_norm)
+    def forward(self, x: Tensor, mask: Tensor) -> Tensor:
+        """`mask` is added to the scores of attention, to keep a row's sequences apart."""
+        qkv = functional.linear(x, *self.qkv).view(len(x), ROW, 3, self.heads, -1)
+        q, k, v = (part.transpose(1, 2) for part in qkv.unbind(2))
+        if x.is_cuda:
+            heads = functional.scaled_dot_product_attention(q, k, v, mask)
+        else:  # This is four times as fast there.
+            heads = (q * q.shape[-1] ** -0.5 @ k.transpose(2, 3) + mask).softmax(-1) @ v
+        mixed = functional.linear(heads.transpose(1, 2).flatten(2), *self.mix)
+        x = _normalise(x + functional.dropout(mixed, DROPOUT, self.training), self.mix_norm)
         fed = functional.linear(functional.gelu(functional.linear(x, *self.up)), *self.down)
-        return _normalise(x + (fed if keep is None else fed * keep[1]), self.down_norm)
+        return _normalise(x + functional.dropout(fed, DROPOUT, self.training), self.down_norm)
+
+    def prune(self, heads: int, inner_width: int) -> None:
+        """Keep the heads and the feed-forward units of most weight."""
+        sizes = self.up[0].norm(dim=1) * self.down[0].norm(dim=0)
+        units = sizes.argsort(descending=True)[:inner_width]
+        self.up = nn.ParameterList([weights.data[units] for weights in self.up])
+        self.down[0] = nn.Parameter(self.down[0].data[:, units])
+
+        rows = torch.arange(len(self.qkv[0])).view(3, self.heads, -1)
+        sizes = (self.qkv[0][rows[2]].norm(dim=2) * self.mix[0].norm(dim=0)[rows[0]]).sum(1)
+        rows = rows[:, sizes.argsort(descending=True)[:heads]]
+        self.qkv = nn.ParameterList([weights.data[rows.flatten()] for weights in self.qkv])
+        self.mix[0] = nn.Parameter(self.mix[0].data[:, rows[0].flatten()])
+        self.heads = rows.shape[1]
 
 
 class Bert(nn.Module):
-    pieces: Tensor
-    masks: Tensor
-
     def __init__(self, model: str) -> None:
         super().__init__()
         config = json.loads(model_file(model, "config.json").read_text(encoding="utf-8"))
@@ -85,8 +94,7 @@ class Bert(nn.Module):
         first, last = map(load_tokenizer(model).token_to_id, ("[CLS]", "[SEP]"))
         assert first is not None and last is not None
         self.frame = first, last
-        # The piece embeddings stay as they are: most of them occur too seldom to learn from.
-        self.register_buffer("pieces", table["word_embeddings.weight"], persistent=False)
+        self.pieces = nn.Parameter(table["word_embeddings.weight"])
         self.positions = nn.Parameter(
             table["position_embeddings.weight"] + table["token_type_embeddings.weight"][0]
         )
@@ -98,34 +106,49 @@ class Bert(nn.Module):
         # Capitals come in above the lowest third, which can so be left as it is.
         self.case_layer = len(self.layers) // 3
         self.cases = nn.Parameter(torch.zeros(len(CASES), self.width))
-        # Drawing a new dropout mask for each layer is slow on a CPU. Slices of this one serve.
-        masks = (torch.rand(2, 2 * MAX_TOKENS, self.width) > DROPOUT) / (1 - DROPOUT)
-        self.register_buffer("masks", masks.bfloat16(), persistent=False)
 
-    def forward(self, bundles: Sequence[Array], cases: Array | None = None) -> Tensor:
-        """Encode bundles, each a matrix of sequences of one length.
-
-        Each sequence is framed first. The result has a row for each piece, the frames' included,
-        and so has `cases`.
-        """
-        bundles = [np.pad(b, ((0, 0), (1, 1)), constant_values=self.frame) for b in bundles]
-        shapes = [bundle.shape for bundle in bundles]
-        ids = np.concatenate([bundle.ravel() for bundle in bundles])
-        places = np.concatenate([np.tile(np.arange(length), n) for n, length in shapes])
-        positions = functional.embedding(
-            torch.as_tensor(places, device=self.pieces.device), self.positions
-        )
-        x = _normalise(self.pieces[ids] + positions, self.norm)
+    def forward(self, text: Packed) -> Tensor:
+        """Return a state for each piece."""
+        rows = np.zeros((4, (text.slots[-1] // ROW + 1) * ROW), np.int64)
+        is_first = text.places == 0
+        pieces = np.select([is_first, np.roll(is_first, -1)], self.frame, text.pieces)
+        rows[:, text.slots] = pieces, text.cases, text.places, is_first.cumsum()
+        device = self.pieces.device
+        slots = torch.as_tensor(text.slots, device=device)
+        ids, cases, places, owners = torch.as_tensor(rows, device=device).view(4, -1, ROW)
+        x = functional.embedding(ids, self.pieces) + functional.embedding(places, self.positions)
+        x = _normalise(x, self.norm)
+        kind = torch.bfloat16 if torch.is_autocast_enabled(device.type) else x.dtype
+        mask = (owners[:, None, :, None] != owners[:, None, None]).to(kind) * UNSEEN
         for depth, layer in enumerate(self.layers):
-            if depth == self.case_layer and cases is not None:
-                x = x + functional.embedding(torch.as_tensor(cases, device=x.device), self.cases)
-            start = int(torch.randint(MAX_TOKENS, ()))
-            x = layer(x, shapes, self.masks[:, start : start + len(x)] if self.training else None)
-        return x
+            if depth == self.case_layer:
+                x = x + functional.one_hot(cases, len(CASES)).float() @ self.cases
+            x = layer(x, mask)
+        return x.flatten(0, 1).index_select(0, slots)
+
+    def prune(self, layers: int, heads: int, inner_width: int) -> None:
+        """Keep layers from the second to the last, each made narrower."""
+        if layers < (count := len(self.layers)):
+            kept = np.linspace(1, count - 1, layers).astype(int)
+            self.layers = nn.ModuleList(self.layers[n] for n in kept.tolist())
+        self.case_layer = 0
+        layer: Any
+        for layer in self.layers:
+            layer.prune(heads, inner_width)
 
 
 def _normalise(x: Tensor, parameters: nn.ParameterList) -> Tensor:
     return functional.layer_norm(x, x.shape[-1:], parameters[0], parameters[1], EPSILON)
+
+
+def find_device(name: str | None) -> torch.device:
+    try:
+        device = torch.device(name or ("cuda" if torch.cuda.is_available() else "cpu"))
+    except RuntimeError as error:
+        raise InputError(f"{name!r} is not a device. Use cpu or cuda.") from error
+    if device.type == "cuda" and not torch.cuda.is_available():
+        raise InputError("PyTorch finds no GPU for the device cuda. Use cpu.")
+    return device
 
 
 def precision(device: torch.device) -> torch.autocast:

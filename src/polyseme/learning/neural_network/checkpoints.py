@@ -13,22 +13,23 @@ from polyseme.storage.atomic import writing
 log = logging.getLogger(__name__)
 
 
-def save(network: nn.Module, optimiser: torch.optim.AdamW, epoch: int, step: int, to: Path) -> None:
+def save(network: nn.Module, optimiser: torch.optim.AdamW, done: int, to: Path) -> None:
     tensors = {f"network/{name}": value for name, value in network.state_dict().items()}
     for number, state in optimiser.state_dict()["state"].items():
         tensors |= {f"optimiser/{number}/{name}": value for name, value in state.items()}
     with writing(to) as draft:
-        save_file(tensors | {"place": torch.tensor([epoch, step])}, draft)
+        save_file(tensors | {"place": torch.tensor(done)}, draft)
 
 
-def restore(network: nn.Module, optimiser: torch.optim.AdamW, path: Path) -> tuple[int, int]:
+def restore(network: nn.Module, optimiser: torch.optim.AdamW, path: Path) -> int:
+    """Return how many rounds are done."""
     try:
         tensors = load_file(path)
     except FileNotFoundError:
-        return 0, 0
+        return 0
     except SafetensorError:
         log.warning("%s: the checkpoint is damaged, so training starts again.", path)
-        return 0, 0
+        return 0
     weights = {}
     state: dict[int, dict[str, torch.Tensor]] = {}
     for key, value in tensors.items():
@@ -39,5 +40,4 @@ def restore(network: nn.Module, optimiser: torch.optim.AdamW, path: Path) -> tup
                 state.setdefault(int(number), {})[name] = value
     network.load_state_dict(weights)
     optimiser.load_state_dict(optimiser.state_dict() | {"state": state})
-    epoch, step = tensors["place"].tolist()
-    return epoch, step
+    return int(tensors["place"])

@@ -8,18 +8,15 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from polyseme.algebra import Array
-from polyseme.document import Document
 from polyseme.inventory.base import Inventory
 from polyseme.learning.neural_network.lessons import Lesson, Mark
 from polyseme.parts.decision import FUNCTION_WORD, LISTED, MISSING, UNLISTED_NAME, Question
 from polyseme.parts.pieces import cases, covered, split
-from polyseme.syntax.analyser import Analyser
-from polyseme.syntax.roles import NAME, NONE, POS_CODES
+from polyseme.syntax.roles import NONE, POS_CODES
 from polyseme.targets.outcomes import OutcomeLister, Phrase
 from polyseme.text.word_tokens import WordToken, word_tokens
 
 UNKNOWN = -100  # The role of a piece that nobody labelled.
-LESSONS_A_PARSE = 200
 
 
 class Problem(NamedTuple):
@@ -57,53 +54,26 @@ class Setter:
     """Sets the exercises of one source. `counts` is that source's own sense distribution."""
 
     def __init__(
-        self,
-        inventory: Inventory,
-        tokenizer: Tokenizer,
-        counts: Mapping[str, float] | None,
-        analyser: Analyser,
+        self, inventory: Inventory, tokenizer: Tokenizer, counts: Mapping[str, float] | None
     ) -> None:
         self._inventory = inventory
         self._tokenizer = tokenizer
         self._is_counted = counts is not None
         self._lister = OutcomeLister(inventory, counts)
-        self._analyser = analyser
 
     def __call__(
         self, lessons: Sequence[Lesson], *, is_given: bool = False, is_held_out: bool = False
     ) -> Iterator[Exercise]:
         """With `is_given`, a word's lemma and part of speech are known, as in a test set."""
-        for first in range(0, len(lessons), LESSONS_A_PARSE):
-            some = lessons[first : first + LESSONS_A_PARSE]
-            for lesson, parsed in zip(some, self._parsed_roles(some), strict=True):
-                pieces, problems = self._exercise(lesson, parsed, is_given)
-                yield Exercise(
-                    pieces,
-                    [p._replace(is_counted=False) for p in problems] if is_held_out else problems,
-                )
-
-    def _parsed_roles(self, lessons: Sequence[Lesson]) -> Iterator[dict[int, int]]:
-        """Yield the parser's role for each offset.
-
-        It is no judge of names and numerals, nor of whether a word before "to" is a modal.
-        """
-        texts = [f"{lesson.text}\n\n" if lesson.rest == "parsed" else "" for lesson in lessons]
-        roles: list[tuple[int, int]] = []
-        if joined := "".join(texts):
-            tokens, readings = self._analyser(Document(joined), 0, len(joined))
-            known = (readings.pos != NAME) & ~tokens.parse.tagged("CD", "RP", "FW")
-            known &= ~np.roll(tokens.parse.tagged("TO"), -1)
-            roles = list(
-                zip(tokens.starts[known].tolist(), readings.pos[known].tolist(), strict=True)
+        for lesson in lessons:
+            pieces, problems = self._exercise(lesson, is_given)
+            yield Exercise(
+                pieces,
+                [p._replace(is_counted=False) for p in problems] if is_held_out else problems,
             )
-        start = 0
-        for text in texts:
-            inside = roles[bisect_left(roles, (start,)) : bisect_left(roles, (start + len(text),))]
-            yield {place - start: role for place, role in inside}
-            start += len(text)
 
-    def _exercise(self, lesson: Lesson, parsed: Mapping[int, int], is_given: bool) -> Exercise:
-        text = lesson.text
+    def _exercise(self, lesson: Lesson, is_given: bool) -> Exercise:
+        text, parsed = lesson.text, dict(lesson.roles)
         ids, offsets = split(self._tokenizer, text)
         tokens = word_tokens(text, 0, len(text))
         ranges = covered(offsets, [token[:2] for token in tokens]).tolist()

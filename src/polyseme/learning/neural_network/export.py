@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from polyseme.algebra import Array
 from polyseme.inventory.base import Inventory
 from polyseme.learning.neural_network.bert import EPSILON, Bert
-from polyseme.learning.neural_network.network import Network
+from polyseme.learning.neural_network.reader import Reader
 from polyseme.learning.neural_network.topics import Topics
 from polyseme.storage import arrays
 
@@ -98,12 +98,8 @@ def export_pieces(bert: Bert, topics: Topics) -> bytes:
     return arrays.to_bytes({"vectors": vectors, "scales": scales, "topics": whole})
 
 
-def export_senses(network: Network, inventory: Inventory, topics: Topics) -> bytes:
+def export_senses(reader: Reader, senses: Tensor, inventory: Inventory, topics: Topics) -> bytes:
     """Cosines need no scales, so only the whole numbers are stored."""
-    network.eval()
-    with torch.no_grad():
-        batches = np.array_split(np.arange(len(inventory.ids)), 32)
-        senses = torch.cat([network.senses(rows) for rows in batches])
     # A synset that is each of its words' only sense has no close rival, and takes fewer bits.
     coarseness = np.where(np.isin(np.arange(len(senses)), inventory.competing_rows()), 1, 2)
     vectors, _ = quantised(senses, SENSE_RANGE // coarseness)
@@ -113,10 +109,10 @@ def export_senses(network: Network, inventory: Inventory, topics: Topics) -> byt
         "ilis": inventory.ilis[inventory.ilis > 0].astype(np.int32),
         "supplement": arrays.pack(inventory.first_member(row).key for row in supplement),
         "vectors": np.pad(np.hstack([vectors, of_topics]), ((1, 0), (0, 0))),
-        "projection": network.projection.weight.detach().cpu().numpy().T.copy(),
-        "bias": network.projection.bias.detach().cpu().numpy(),
-        "heads": network.heads.weight.detach().cpu().numpy().T.copy(),
-        "heads_bias": network.heads.bias.detach().cpu().numpy(),
+        "projection": reader.projection.weight.detach().cpu().numpy().T.copy(),
+        "bias": reader.projection.bias.detach().cpu().numpy(),
+        "heads": reader.heads.weight.detach().cpu().numpy().T.copy(),
+        "heads_bias": reader.heads.bias.detach().cpu().numpy(),
     }
     return arrays.to_bytes(stored)
 

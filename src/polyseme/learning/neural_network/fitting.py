@@ -1,5 +1,6 @@
 """Fit the few weights that turn the quantised network's scores into probabilities."""
 
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from polyseme.algebra import Array
-from polyseme.learning.neural_network.batches import Batch
+from polyseme.learning.neural_network.batches import Batch, Labelled
 from polyseme.learning.neural_network.exercises import Exercise
 from polyseme.parts.contents import Contents
 from polyseme.parts.decision import IMPOSSIBLE, Terms, Weights
@@ -74,18 +75,24 @@ def cautious(weights: Weights) -> Weights:
     )
 
 
-def _score(contents: Contents, windows: Sequence[Exercise], weight: float) -> Scored:
-    batch, encoder = Batch.of([[window] for window in windows]), contents.encoder
-    states = np.vstack([encoder.run(*w.pieces[:2, None].astype(np.int64))[0] for w in windows])
-    framed = [np.pad(encoder.table.topics(w.pieces[0]), ((1, 1), (0, 0))) for w in windows]
-    firsts, ends, _ = batch.table.spans.T
-    edges = np.cumsum([0, *map(len, framed)])
+def read(contents: Contents, batch: Batch, right: Array, weight: float) -> Scored:
+    """Put a batch's questions to a model's quantised encoder."""
+    encoder, (pieces, cases, places, _), table = contents.encoder, *batch
+    edges = np.append(np.flatnonzero(places == 0), len(places))
+    windows = (slice(first + 1, end - 1) for first, end in itertools.pairwise(edges))
+    states = np.vstack([encoder.run(pieces[None, w], cases[None, w])[0] for w in windows])
+    firsts, ends, _ = table.spans.T
     words = contents.sense_vectors.project(span_means(states, firsts, ends))
-    topics = TopicSums(np.vstack(framed), edges).around(firsts, ends)
-    likenesses = contents.sense_vectors.likenesses(batch.table, words, topics)
+    of_pieces = encoder.table.topics(pieces) * (pieces > 0)[:, None]
+    topics = TopicSums(of_pieces, edges).around(firsts, ends)
+    likenesses = contents.sense_vectors.likenesses(table, words, topics)
 
     def view(outcomes: Array) -> tuple[Array, Array]:
-        return words[batch.table.span[outcomes]], topics[batch.table.span[outcomes]]
+        return words[table.span[outcomes]], topics[table.span[outcomes]]
 
-    terms = Terms(batch.table, contents.decision_head(states), likenesses)
-    return Scored(terms, batch.right, weight, view)
+    return Scored(Terms(table, contents.decision_head(states), likenesses), right, weight, view)
+
+
+def _score(contents: Contents, windows: Sequence[Exercise], weight: float) -> Scored:
+    batch, _, right = Labelled.of([[window] for window in windows])
+    return read(contents, batch, right, weight)

@@ -39,6 +39,7 @@ class Lesson(NamedTuple):
     text: str
     marks: Sequence[Mark]
     rest: Literal["unknown", "function", "parsed"] = "unknown"
+    roles: Sequence[tuple[int, int]] = ()  # The parser's, each after its word's offset.
 
 
 def text_check(text: str, start: int, end: int) -> str:
@@ -124,7 +125,7 @@ def in_sentences(labels: Sequence[Mapping[str, Any]], corpus: Path) -> list[Less
         sentence = text[first : closing.end() if closing else end + CONTEXT]
         known, marks = lessons.get((label["id"], first), ("", []))
         lessons[label["id"], first] = max(known, sentence, key=len), [*marks, _mark(label, first)]
-    return [Lesson(text.rstrip(), marks, "parsed") for text, marks in lessons.values()]
+    return [Lesson(text.rstrip(), marks) for text, marks in lessons.values()]
 
 
 def _texts(labels: Sequence[Mapping[str, Any]], corpus: Path) -> list[str]:

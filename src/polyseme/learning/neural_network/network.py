@@ -1,4 +1,4 @@
-"""The two sides of the vector space, and the loss that draws them together."""
+"""The senses' side of the vector space, and the loss that draws a reader's words to it."""
 
 import dataclasses
 
@@ -10,13 +10,19 @@ from torch.nn import functional
 
 from polyseme.algebra import Array, unit
 from polyseme.inventory.base import Inventory
-from polyseme.learning.neural_network.batches import Batch
-from polyseme.learning.neural_network.bert import Bert
+from polyseme.learning.neural_network.batches import Labelled
+from polyseme.learning.neural_network.bert import Bert, precision
 from polyseme.learning.neural_network.exercises import UNKNOWN
+from polyseme.learning.neural_network.reader import (
+    DIMENSIONS,
+    USUAL_WEIGHTS,
+    Questions,
+    Reader,
+    Reading,
+)
 from polyseme.parts import decision
-from polyseme.parts.decision import LISTED, MISSING, PADDING, Likenesses, Table, Weights
+from polyseme.parts.decision import LISTED, MISSING, PADDING, Weights
 
-DIMENSIONS = 256
 SCALE = 20.0  # A score is this times a cosine.
 MAX_RELATIVES = 10
 ALL_SENSES_WEIGHT = 0.1
@@ -45,10 +51,11 @@ class SenseNetwork(nn.Module):
         features = torch.from_numpy(np.hstack(views) * vectors.shape[1] ** 0.5).bfloat16()
         self.register_buffer("features", features, persistent=False)
         self.register_buffer("lexfiles", torch.tensor(inventory.lexfiles).long(), persistent=False)
-        self.hidden = nn.Linear(features.shape[1], 512)
-        self.lexfile = nn.Embedding(int(inventory.lexfiles.max()) + 1, 512)
+        width = max(vectors.shape[1], 512)
+        self.hidden = nn.Linear(features.shape[1], width)
+        self.lexfile = nn.Embedding(int(inventory.lexfiles.max()) + 1, width)
         nn.init.normal_(self.lexfile.weight, std=0.2)
-        self.out = nn.Linear(512, DIMENSIONS)
+        self.out = nn.Linear(width, DIMENSIONS)
 
         few = diags_array((np.diff(relatives.indptr) <= MAX_RELATIVES).astype(np.float32))
         links = csr_array((few @ relatives + parents) > 0).astype(np.float32)
@@ -58,29 +65,33 @@ class SenseNetwork(nn.Module):
         self.register_buffer("offsets", torch.zeros(len(vectors), DIMENSIONS))
         self.register_buffer("squared_gradients", torch.full((len(vectors), 1), 200.0))
 
-    def from_definitions(self, synsets: Array) -> Tensor:
-        hidden = self.hidden(self.features[synsets].float()) + self.lexfile(self.lexfiles[synsets])
-        hidden = functional.dropout(functional.gelu(hidden), 0.1, self.training)
-        return functional.normalize(self.out(hidden).float())
+    def from_definitions(self, synsets: Tensor) -> Tensor:
+        with precision(synsets.device):
+            hidden = self.hidden(self.features[synsets].float())
+            hidden = functional.gelu(hidden + self.lexfile(self.lexfiles[synsets]))
+            out = self.out(functional.dropout(hidden, 0.1, self.training))
+        return functional.normalize(out.float())
 
     def forward(self, synsets: Array) -> Tensor:
-        device = self.offsets.device
         spread = self._spread[synsets]
-        weights = torch.as_tensor(spread.data, device=device)
-        if self.training:
-            weights = functional.dropout(weights, 0.25)
-        self._rows, places = np.unique(spread.indices, return_inverse=True)
+        found = synsets, spread.data, spread.indptr[:-1], *np.unique_inverse(spread.indices)
+        own, weights, starts, self._rows, places = (
+            torch.as_tensor(array, device=self.offsets.device) for array in found
+        )
         self._used = self.offsets[self._rows].requires_grad_(self.training)
         offsets = functional.embedding_bag(
-            torch.as_tensor(places, device=device),
+            places,
             self._used,
-            torch.as_tensor(spread.indptr[:-1], device=device).long(),
+            starts.long(),
             mode="sum",
-            per_sample_weights=weights,
+            per_sample_weights=functional.dropout(weights, 0.25, self.training),
         )
-        return functional.normalize(
-            self.from_definitions(synsets) + self.anchors[synsets] + offsets
-        )
+        return functional.normalize(self.from_definitions(own) + self.anchors[own] + offsets)
+
+    def vectors(self) -> Tensor:
+        self.eval()
+        with torch.no_grad():
+            return torch.cat(list(map(self, np.array_split(np.arange(len(self.offsets)), 32))))
 
     def update_offsets(self, rate: float, targets: int) -> None:
         """Take one Adagrad step on the rows that the last batch used, and only on those."""
@@ -94,76 +105,50 @@ class SenseNetwork(nn.Module):
 class Network(nn.Module):
     def __init__(self, inventory: Inventory, base: str, definitions: Array) -> None:
         super().__init__()
-        self.bert = Bert(base)
-        self.projection = nn.Linear(self.bert.width, DIMENSIONS)
+        self.reader = Reader(Bert(base))
         self.senses = SenseNetwork(inventory, definitions)
-        self.heads = nn.Linear(self.bert.width, decision.HEADS[-1] + 1)
-        nn.init.normal_(self.heads.weight, std=0.005)
-        with torch.no_grad():
-            self.heads.bias[[decision.IS_MISSING, decision.IS_NAME]] = -4.0
         self.lemma_weight = nn.Parameter(torch.tensor(0.3))
 
-    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """Return the loss, and for each question whether its likeliest outcome is right."""
-        batch = batch.padded()
-        states = self.bert(batch.bundles, batch.cases)
-        device = states.device
-        firsts, ends, _ = batch.table.spans.T
-        starts = np.cumsum(ends - firsts) - (ends - firsts)
-        pieces = np.repeat(firsts - starts, ends - firsts) + np.arange((ends - firsts).sum())
-        means = functional.embedding_bag(
-            torch.as_tensor(pieces, device=device), states, torch.as_tensor(starts, device=device)
-        )
-        spans = functional.normalize(self.projection(means).float())
-        rows, places = np.unique(batch.table.synset, return_inverse=True)
-        senses = self.senses(rows)
-        with torch.autocast(device.type, enabled=False):
-            columns = torch.as_tensor(places, device=device).view(batch.right.shape)
-            return self._loss(batch, self.heads(states.float()), spans @ senses.T, senses, columns)
+    def hits(self, labelled: Labelled) -> Tensor:
+        """Return for each question whether its likeliest outcome is right."""
+        questions, reading, _, own, right, _ = self._read(labelled)
+        logs = questions.logs(reading.heads, reading.cosines(questions, own), USUAL_WEIGHTS)
+        return questions.most(logs.where(right, decision.IMPOSSIBLE)) == questions.most(logs)
 
-    def _loss(
-        self, batch: Batch, heads: Tensor, cosines: Tensor, senses: Tensor, columns: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        """`cosines` has a row for each span, and a column for each of the batch's `senses`."""
-        arrays = {
-            name: torch.as_tensor(a, device=heads.device) for name, a in vars(batch.table).items()
-        }
-        table, right = Table(**arrays), torch.as_tensor(batch.right, device=heads.device)
-        own = cosines[table.span, columns]
-
-        def logs(table: Table) -> Tensor:
-            weights = Weights(SCALE, 1.0, self.lemma_weight)
-            shares: Tensor = decision.log_shares(
-                table, heads, Likenesses(own), weights, torch, _log_sum
-            )
-            return shares
-
-        shares = logs(table)
-        loss = -_log_sum(shares.where(right, decision.IMPOSSIBLE)).mean()
+    def loss(self, labelled: Labelled) -> Tensor:
+        questions, reading, senses, own, right, roles = self._read(labelled)
+        table, cosines = questions.table, reading.cosines(questions, own)
+        weights = Weights(SCALE, 1.0, self.lemma_weight)
+        loss = -questions.log_sums(questions.logs(reading.heads, cosines, weights), right).mean()
 
         is_listed = table.kind == LISTED
-        has_sense = ~(right & ~is_listed).any(1)
-        best = right.int().argmax(1, keepdim=True)
+        has_sense = questions.most((right & ~is_listed).float()) == 0
+        best = -questions.most(-torch.arange(len(right), device=right.device).where(right, 2**40))
         # Against every synset of the batch, a word with one sense has something to teach too.
-        against_all = SCALE * cosines[table.span.gather(1, best)[:, 0]]
-        among_all = _log_sum(against_all) - _log_sum(
-            (SCALE * own).where(right, decision.IMPOSSIBLE)
-        )
+        against_all = SCALE * reading.spans[table.span[best]] @ senses.T
+        among_all = against_all.logsumexp(1) - questions.log_sums(SCALE * cosines, right)
         # With the right sense and its near twins hidden, the meaning is one that is not listed.
-        likeness = (senses[columns.gather(1, best)[:, 0]] @ senses.T).gather(1, columns).detach()
-        is_hidden = is_listed & (right | (likeness > TWIN_COSINE))
-        hidden = logs(dataclasses.replace(table, kind=table.kind.masked_fill(is_hidden, PADDING)))
-        is_lacking = (table.kind == MISSING) & (table.span == table.span.gather(1, best))
-        lacking = -_log_sum(hidden.where(is_lacking, decision.IMPOSSIBLE))
-        extra = ALL_SENSES_WEIGHT * among_all + HIDDEN_WEIGHT * lacking
-        loss = loss + extra[has_sense].sum() / len(extra)
+        best = best[questions.owners]
+        is_hidden = is_listed & (right | ((own[best] * own).sum(1) > TWIN_COSINE))
+        without = dataclasses.replace(table, kind=table.kind.masked_fill(is_hidden, PADDING))
+        is_lacking = (table.kind == MISSING) & (table.span == table.span[best])
+        hidden = questions.logs(reading.heads, cosines, weights, without)
+        extra = ALL_SENSES_WEIGHT * among_all - HIDDEN_WEIGHT * questions.log_sums(
+            hidden, is_lacking
+        )
 
-        roles = torch.as_tensor(batch.roles, device=heads.device).long()
         of_roles = functional.cross_entropy(
-            heads[:, : decision.WORD_CLASSES], roles, ignore_index=UNKNOWN, reduction="sum"
-        ) / max(int((batch.roles != UNKNOWN).sum()), 1)
-        return loss + ROLES_WEIGHT * of_roles, right.gather(1, shares.argmax(1, keepdim=True))[:, 0]
+            reading.heads[:, : decision.WORD_CLASSES], roles, ignore_index=UNKNOWN, reduction="sum"
+        ) / max(int((labelled.roles != UNKNOWN).sum()), 1)
+        return loss + extra.where(has_sense, 0).mean() + ROLES_WEIGHT * of_roles
 
-
-def _log_sum(scores: Tensor) -> Tensor:
-    return scores.logsumexp(1, keepdim=True)
+    def _read(
+        self, labelled: Labelled
+    ) -> tuple[Questions, Reading, Tensor, Tensor, Tensor, Tensor]:
+        """Return also the batch's senses, each outcome's own, and the labels."""
+        batch, device = labelled.batch, self.reader.device
+        rows, places = np.unique_inverse(batch.table.synset)
+        senses, questions = self.senses(rows), Questions(batch.table, device)
+        own = senses.index_select(0, torch.as_tensor(places, device=device))
+        right, roles = (torch.as_tensor(a, device=device) for a in (labelled.right, labelled.roles))
+        return questions, self.reader(batch, questions), senses, own, right, roles.long()

@@ -16,7 +16,8 @@ from polyseme.inventory.base import Inventory
 from polyseme.inventory.sense import Sense
 from polyseme.learning.neural_network import lessons
 from polyseme.learning.neural_network.lessons import Lesson, Mark, count_senses, is_fully_tagged
-from polyseme.storage.part import short_hash
+from polyseme.learning.neural_network.parsed_roles import parsed
+from polyseme.syntax.analyser import Analyser
 
 HOLD_OUT_EVERY = 15  # Of SemCor's fully tagged documents.
 PARSED_LABELS, PARSED_SENTENCES = 3000, 25_000  # For the roles of their unlabelled words.
@@ -39,7 +40,7 @@ class Materials:
 
 
 class Syllabus:
-    def __init__(self, materials: Materials, inventory: Inventory) -> None:
+    def __init__(self, materials: Materials, inventory: Inventory, analyser: Analyser) -> None:
         data, corpus = materials.data, materials.corpus
         if (data is None) != (corpus is None):
             raise InputError("--data and --corpus go together: the labels point into the corpus.")
@@ -74,23 +75,16 @@ class Syllabus:
         self.raw: dict[str, list[Lesson]] = {}
         self.prior: dict[str, float] = dict(count_senses(self.semcor))
         if data and corpus:
-            self._add_ours(data, corpus, inventory)
+            self._add_ours(data, corpus, inventory, analyser)
         self.prior = {key: count for key, count in self.prior.items() if inventory.sense(key)}
 
     @property
-    def signature(self) -> str:
-        return short_hash(
-            [
-                self.semcor,
-                self.definitions,
-                self.sentences,
-                self.labels,
-                self.all_words,
-                self.modern,
-            ]
-        )
+    def sources(self) -> list[list[Lesson]]:
+        """All that is trained on."""
+        like_users_text = self.all_words + self.modern
+        return [self.semcor, self.definitions, self.sentences, self.labels, like_users_text]
 
-    def _add_ours(self, data: Path, corpus: Path, inventory: Inventory) -> None:
+    def _add_ours(self, data: Path, corpus: Path, inventory: Inventory, analyser: Analyser) -> None:
         def labels(*patterns: str) -> list[dict[str, Any]]:
             return [r for pattern in patterns for r in lessons.records(data / "labelled", pattern)]
 
@@ -102,12 +96,12 @@ class Syllabus:
             raise InputError(f"{data}: has no labelled/words.train.jsonl. Name the data's folder.")
         dev = _spread([label for label in dev if label["draw"] != "unsure"])
         found = lessons.in_context(train + dev, corpus)
-        self.labels = _partly_parsed(found[: len(train)], PARSED_LABELS)
+        self.labels = _partly_parsed(found[: len(train)], PARSED_LABELS, analyser)
         # Real uses that WordNet lacks are scarce, so they come twice.
         self.labels += [each for each in found[: len(train)] if each.marks[0].reason == "missing"]
-        self.sentences += _partly_parsed(written("train", *WRITTEN), PARSED_SENTENCES)
-        real = lessons.in_sentences(labels("all-words.train"), corpus)
-        everyday = [each._replace(rest="parsed") for each in written("train", "everyday")]
+        self.sentences += _partly_parsed(written("train", *WRITTEN), PARSED_SENTENCES, analyser)
+        real = list(parsed(lessons.in_sentences(labels("all-words.train"), corpus), analyser))
+        everyday = list(parsed(written("train", "everyday"), analyser))
         self.all_words, self.modern = real + everyday, written("train", "modern")
         self.raw = {
             "held-out labels": found[len(train) :],
@@ -136,9 +130,10 @@ def _defined(sense: Sense) -> Lesson:
     return Lesson(f"{word}: {sense.definition}", [mark])
 
 
-def _partly_parsed(found: list[Lesson], count: int) -> list[Lesson]:
+def _partly_parsed(found: list[Lesson], count: int, analyser: Analyser) -> list[Lesson]:
     step = len(found) // count + 1
-    return [each if n % step else each._replace(rest="parsed") for n, each in enumerate(found)]
+    found[::step] = parsed(found[::step], analyser)
+    return found
 
 
 def _spread(items: list[Held]) -> list[Held]:

@@ -11,10 +11,13 @@ from torch import Tensor
 from polyseme.algebra import Array
 from polyseme.errors import InputError
 from polyseme.inventory.base import Inventory
-from polyseme.learning.neural_network.bert import Bert, precision
+from polyseme.learning.neural_network.bert import Bert
 from polyseme.learning.neural_network.network import Network, SenseNetwork
+from polyseme.learning.neural_network.reader import Reader
+from polyseme.parts import piece_table
 from polyseme.parts.contents import Contents
 from polyseme.parts.decision import WORD_CLASSES
+from polyseme.parts.piece_table import PieceTable
 from polyseme.parts.sense_vectors import SenseVectors
 from polyseme.storage import arrays
 from polyseme.storage.part import Part
@@ -24,18 +27,23 @@ IMITATION_STEPS, IMITATION_BATCH = 1200, 512
 
 def start_from(network: Network, contents: Contents, inventory: Inventory) -> None:
     part = contents.shelf["encoder"]
+    restore_reader(network.reader, part)
+    stored = SenseVectors(arrays.load(part.open("senses.npz")), inventory)
+    _imitate(network.senses, stored.of_rows(np.arange(len(inventory.ids))))
+
+
+def restore_reader(reader: Reader, part: Part) -> None:
     stored = arrays.load(part.open("senses.npz"))
     heads = "heads" if "heads" in stored else "roles"  # The latter has other columns after ours.
     width = len(stored["heads_bias"]) if heads == "heads" else WORD_CLASSES
-    restore_bert(network.bert, part)
-    _set(network.projection.weight, stored["projection"].T)
-    _set(network.projection.bias, stored["bias"])
-    _set(network.heads.weight[:width], stored[heads].T[:width])
-    _set(network.heads.bias[:width], stored[f"{heads}_bias"][:width])
-    _imitate(network.senses, SenseVectors(stored, inventory).of_rows(np.arange(len(inventory.ids))))
+    _restore_bert(reader.bert, part)
+    _set(reader.projection.weight, stored["projection"].T)
+    _set(reader.projection.bias, stored["bias"])
+    _set(reader.heads.weight[:width], stored[heads].T[:width])
+    _set(reader.heads.bias[:width], stored[f"{heads}_bias"][:width])
 
 
-def restore_bert(bert: Bert, part: Part) -> None:
+def _restore_bert(bert: Bert, part: Part) -> None:
     graph = onnx.load_from_string(part.read("encoder.onnx")).graph
     constants = {c.name: numpy_helper.to_array(c).astype(np.float32) for c in graph.initializer}
     found: dict[str, list[list[Array]]] = defaultdict(list)  # By operator, in the graph's order.
@@ -60,6 +68,8 @@ def restore_bert(bert: Bert, part: Part) -> None:
         _set(bert.positions[: len(positions)], positions)
         for (table,) in found["cases"]:
             _set(bert.cases, table)
+        if piece_table.FILE in part.files:
+            _set(bert.pieces, PieceTable(part).vectors(np.arange(len(bert.pieces))))
     except (ValueError, RuntimeError) as error:
         raise InputError("the encoder to start from has another shape. Name its --base.") from error
 
@@ -79,14 +89,13 @@ def _imitate(senses: SenseNetwork, vectors: Array) -> None:
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, IMITATION_STEPS)
     senses.train()
     for _ in range(IMITATION_STEPS):
-        some = random.choice(rows, IMITATION_BATCH)
-        with precision(wanted.device):
-            loss = -(senses.from_definitions(some) * wanted[some]).sum(1).mean()
+        some = torch.as_tensor(random.choice(rows, IMITATION_BATCH), device=wanted.device)
+        loss = -(senses.from_definitions(some) * wanted[some]).sum(1).mean()
         loss.backward()  # type: ignore[no-untyped-call]
         optimiser.step()
         optimiser.zero_grad()
         schedule.step()
     senses.eval()
     with torch.no_grad():
-        for some in np.array_split(rows, 32):
+        for some in torch.as_tensor(rows, device=wanted.device).chunk(32):
             senses.anchors[some] = wanted[some] - senses.from_definitions(some)
