@@ -68,6 +68,19 @@ def of_document(document: Document, opinions: Mapping[str, Sequence[str]] | None
     return Lesson(document.text, marks)
 
 
+def joined(lessons: Iterable[Lesson]) -> Lesson:
+    """Put sentences one after another. Only their labels are kept."""
+    text, marks = "", []
+    for lesson in lessons:
+        marks += moved(lesson.marks, len(text))
+        text += f"{lesson.text} "
+    return Lesson(text.rstrip(), marks)
+
+
+def moved(marks: Sequence[Mark], shift: int) -> list[Mark]:
+    return [mark._replace(start=mark.start + shift, end=mark.end + shift) for mark in marks]
+
+
 def count_senses(lessons: Iterable[Lesson]) -> Counter[str]:
     return Counter(key for lesson in lessons for mark in lesson.marks for key in mark.senses[:1])
 

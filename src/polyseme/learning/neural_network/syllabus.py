@@ -24,6 +24,7 @@ PARSED_LABELS, PARSED_SENTENCES = 3000, 25_000  # For the roles of their unlabel
 SEMCOR_WEIGHT = 0.01  # In the prior, of a tag of SemCor's beside a label.
 EVERYDAY_WEIGHT = 0.5  # Of a label on a written sentence.
 WRITTEN = "names", "senses", "supplement", "twins"  # The kinds with one label a sentence.
+CONTRAST_EVERY = 10  # Of a word's written sentences, one is also set beside another.
 MOST_HELD_OUT = 3000  # Of each kind of our own development data.
 Held = TypeVar("Held")
 
@@ -99,7 +100,8 @@ class Syllabus:
         self.labels = _partly_parsed(found[: len(train)], PARSED_LABELS, analyser)
         # Real uses that WordNet lacks are scarce, so they come twice.
         self.labels += [each for each in found[: len(train)] if each.marks[0].reason == "missing"]
-        self.sentences += _partly_parsed(written("train", *WRITTEN), PARSED_SENTENCES, analyser)
+        sentences = _partly_parsed(written("train", *WRITTEN), PARSED_SENTENCES, analyser)
+        self.sentences += [*sentences, *_contrasts(sentences)]
         real = list(parsed(lessons.in_sentences(labels("all-words.train"), corpus), analyser))
         everyday = list(parsed(written("train", "everyday"), analyser))
         self.all_words, self.modern = real + everyday, written("train", "modern")
@@ -134,6 +136,19 @@ def _partly_parsed(found: list[Lesson], count: int, analyser: Analyser) -> list[
     step = len(found) // count + 1
     found[::step] = parsed(found[::step], analyser)
     return found
+
+
+def _contrasts(sentences: Sequence[Lesson]) -> Iterator[Lesson]:
+    """Set two senses of a word side by side. In real text a word mostly keeps to one."""
+    by_lemma, random = defaultdict(list), np.random.default_rng(0)
+    for number in random.permutation(len(sentences)).tolist():
+        by_lemma[sentences[number].marks[0].lemma].append(sentences[number])
+    for its in by_lemma.values():
+        for first, second in zip(its[::CONTRAST_EVERY], its[1::CONTRAST_EVERY], strict=False):
+            if first.marks[0].senses != second.marks[0].senses:
+                others = random.integers(len(sentences), size=random.integers(3))
+                some = [first, second, *(sentences[n] for n in others)]
+                yield lessons.joined(some[n] for n in random.permutation(len(some)))
 
 
 def _spread(items: list[Held]) -> list[Held]:
@@ -175,7 +190,7 @@ def _from_glosses(
         word = next(w for w in inventory.members(row) if w.lower() == sense.lemma).replace("_", " ")
         marks = [
             Mark(0, len(word), sense.lemma, (sense.key,), None, pos),
-            *_moved(definition.marks, len(word) + 2),
+            *lessons.moved(definition.marks, len(word) + 2),
         ]
         definitions.append(Lesson(f"{word}: {definition.text}", marks))
     return definitions, examples
@@ -185,8 +200,4 @@ def _lines(gloss: Document) -> Iterator[Lesson]:
     marks = lessons.of_document(gloss).marks
     for line in re.finditer(".+", gloss.text):
         inside = [mark for mark in marks if line.start() <= mark.start < line.end()]
-        yield Lesson(line[0].rstrip(";."), _moved(inside, -line.start()))
-
-
-def _moved(marks: Sequence[Mark], shift: int) -> list[Mark]:
-    return [mark._replace(start=mark.start + shift, end=mark.end + shift) for mark in marks]
+        yield Lesson(line[0].rstrip(";."), lessons.moved(inside, -line.start()))
