@@ -1,6 +1,7 @@
 """Build a model's domain part: how often each sense is used in its corpus, with no labels."""
 
 import functools
+import math
 import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -18,6 +19,7 @@ from polyseme.storage.part import Part
 from polyseme.text.passages import sentences
 
 GOLDEN_RATIO = (5**0.5 - 1) / 2
+WORDS_A_JOB = 25_000  # So that a small corpus has work for every core.
 EXAMPLE_CHARACTERS = range(35, 200)
 
 _default_model = functools.cache(load)  # One for each worker process.
@@ -26,7 +28,12 @@ _default_model = functools.cache(load)  # One for each worker process.
 def build_domain(workers: Workers, shards: Shards, settings: BuildSettings) -> Part:
     default = load().contents.shelf.default
     tagger = "".join(default[name].signature for name in ("encoder", "fast"))
-    jobs = [(shards.text[n], share) for n, share in sample(shards.sizes, settings.sample_words)]
+    jobs = [
+        (shards.text[n], share * part / parts, share * (part + 1) / parts)
+        for n, share in sample(shards.sizes, settings.sample_words)
+        for parts in [math.ceil(share * shards.sizes[n] / WORDS_A_JOB)]
+        for part in range(parts)
+    ]
     tagged = workers.run("Tagging a sample", tag_sample, jobs, tagger)
     (stored,) = workers.run("Estimating senses", estimate_senses, [(tagged,)])
     (examples,) = workers.run(None, pick_examples, [(tagged,)])
@@ -44,11 +51,15 @@ def sample(sizes: Sequence[int], words: int) -> list[tuple[int, float]]:
     return sorted(chosen)
 
 
-def tag_sample(shard: Path, portion: float, out: Path) -> None:
-    """Sum the general tagger's probabilities by sense, and keep its surest examples."""
+def tag_sample(shard: Path, since: float, until: float, out: Path) -> None:
+    """Sum the general tagger's probabilities by sense, and keep its surest examples.
+
+    `since` and `until` are shares of the shard's length.
+    """
     passages = arrays.load_strings(shard, "passages")
-    ends = np.cumsum(list(map(len, passages)))
-    text = "\n\n".join(passages[: ends.searchsorted(portion * ends[-1]) + 1])
+    starts = np.cumsum([0, *map(len, passages)])
+    first, last = starts.searchsorted([since * starts[-1], until * starts[-1]])
+    text = "\n\n".join(passages[first:last])
     spans = sentences(text, 0, len(text))
     start = end = 0
     counts: dict[str, float] = defaultdict(float)
