@@ -78,10 +78,10 @@ def keep_labels(work: Path, root: Path, reserved: Reserved) -> None:
 
 
 def keep_sentences(work: Path, root: Path, reserved: Reserved) -> None:
-    seen: set[tuple[str, ...]] = set()
-    for kind in store.WRITTEN:
-        kept, fresh = list(store.load(root, kind)), []
-        seen.update(words_of(record["text"]) for record in kept)
+    stored = {kind: list(store.load(root, kind)) for kind in store.WRITTEN}
+    seen = {words_of(record["text"]) for records in stored.values() for record in records}
+    for kind, kept in stored.items():
+        fresh = []
         for record in _written(work, kind):
             words = words_of(record["text"])
             if words not in seen and not reserved.occur_in(record["text"]):
