@@ -41,6 +41,8 @@ def test_words_without_a_parser():
         ("took her coat off.", {"take"}, {"take_off"}),
         ("took it, off", {"take"}, set()),
         ("took\n\noff", {"take"}, set()),
+        ("cut rates", {"cut"}, {"cut-rate", "cut_rate"}),
+        ("cuts rates", {"cut"}, set()),
         ("hot-dogs", {"hot"}, {"hot-dog", "hot_dog"}),
         ("non-specific", {"non"}, {"nonspecific"}),
         ("re-sent", {"re"}, set()),
@@ -62,7 +64,7 @@ def test_the_distribution_is_its_formula():
     question = LISTER.question(lemmas, phrases, [[0, 1], [1, 2]], 0)
     table = Table.of([question, LISTER.question((), [], [[0, 1], [1, 2]], 1)])
     heads, cosines = random.normal(size=(2, 11)), random.uniform(size=table.kind.shape)
-    w = Weights(9, 0.5, 0.2, -1, -2, 0.7, topic_weight=3)
+    w = Weights(9, 0.5, 0.2, -1, -2, 0.7, topic_weight=3, missing_multiword_bias=0.4)
     topics = random.uniform(size=len(cosines))
     logs = decision.Terms(table, heads, decision.Likenesses(cosines, topics)).logs(w)
     shares = np.split(np.exp(logs), table.sizes[:1])
@@ -75,7 +77,7 @@ def test_the_distribution_is_its_formula():
     ):
         fit = math.exp(w.scale * (cosines[n] - 0.5)) * (count / total) ** 0.5 * total**0.2
         fit *= math.exp(3 * topics[n]) * capital**proper
-        fit = fit if kind == LISTED else missing * math.exp(w.missing_bias)
+        fit = fit if kind == LISTED else missing * math.exp(0.4 if option else -1)
         if option:
             joined[n] = fit * opens * math.exp(heads[1, decision.CLOSES] + w.multiword_bias)
         elif kind == UNLISTED_NAME:

@@ -49,15 +49,15 @@ def test_every_word_adds_only_words_with_a_reason(model):
 
 
 def test_a_cue_weighs_what_leaving_it_out_changes(model):
-    text = "We had a bass and a trout."
+    text = "We had a bass and a guitar."
     word = model.sense_at(text, text.index("bass"), explain=True)
-    assert word.cues[0].text == "trout" == text[word.cues[0].start : word.cues[0].end]
+    assert word.cues[0].text == "guitar" == text[word.cues[0].start : word.cues[0].end]
 
     def log_odds(text):
         (found,) = model.tag(Document(text, spans=(Span(9, 13, "bass"),)))
         best, rival = (dict(found.ranking)[sense] for sense, _ in word.ranking[:2])
         return math.log(best / rival)
 
-    expected = log_odds(text) - log_odds(text.replace("trout", ""))
+    expected = log_odds(text) - log_odds(text.replace("guitar", ""))
     assert word.cues[0].weight == pytest.approx(expected, abs=1e-3)
     assert word.cues == model.tag(text, explain=True)[1].cues and not model.tag(text)[1].cues

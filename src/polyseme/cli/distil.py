@@ -16,9 +16,9 @@ def distil(
     input_format: options.InputFormat = None,
     encoding: options.Encoding = None,
     pieces: Annotated[int, Option(min=1, help="How many word pieces to read.")] = 16_000_000,
-    layers: Annotated[int, Option(min=1)] = 3,
+    layers: Annotated[int, Option(min=1)] = 2,
     heads: Annotated[int, Option(min=1, help="Of a layer's attention.")] = 12,
-    inner_width: Annotated[int, Option(min=1, help="Of a layer's feed-forward part.")] = 768,
+    inner_width: Annotated[int, Option(min=1, help="Of a layer's feed-forward part.")] = 512,
     seed: Annotated[int, Option(min=0)] = 0,
     device: options.Device = None,
 ) -> None:

@@ -95,6 +95,7 @@ class Weights(NamedTuple):
     supplement_bias: Any = 0.0
     topic_weight: Any = 0.0
     defined_bias: Any = 0.0  # For a sense whose vector was made from its definition.
+    missing_multiword_bias: Any = 0.0  # In place of `missing_bias`.
 
 
 class Likenesses(NamedTuple):
@@ -131,7 +132,11 @@ def log_shares(
         + weights.lemma_weight * xp.log(table.total)
         + table.proper * own[span, IS_PROPER]
     )
-    fit = xp.where(table.kind == LISTED, listed, own[span, IS_MISSING] + weights.missing_bias)
+    missing = own[span, IS_MISSING]
+    missing = xp.where(
+        is_joined, missing + weights.missing_multiword_bias, missing + weights.missing_bias
+    )
+    fit = xp.where(table.kind == LISTED, listed, missing)
 
     alone = fit + roles[span, table.role] + table.inflected * own[span, IS_INFLECTED]
     alone = xp.where(table.kind == UNLISTED_NAME, own[span, IS_NAME] + weights.name_bias, alone)

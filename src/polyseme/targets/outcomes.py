@@ -110,17 +110,25 @@ class OutcomeLister:
         return [form.lemmas for form in forms], phrases
 
     def phrases(self, text: str, tokens: Sequence[WordToken], first: int) -> list[Phrase]:
+        """Only one word of a multiword may be inflected, so "cuts rates" is no "cut rate"."""
         _, _, heads, (entries, starts, _) = self._form(text, tokens[first])
-        found, keys = [], heads
+        found, keys = [], {head: _is_as_spelled(head, tokens[first]) for head in heads}
         for last in range(first + 1, len(tokens) if heads else 0):
             gap = _GAP.fullmatch(text, tokens[last - 1].end, tokens[last].start)
             if not gap or (not keys and last - first > LONGEST_GAP + 1):
                 break
             spellings = self._form(text, tokens[last]).spellings
-            keys = [f"{k}_{s}" for k in keys if k.endswith(gap[1]) for s in spellings]
+            keys = {
+                f"{key}_{spelling}": is_plain and is_same
+                for key, is_plain in keys.items()
+                if key.endswith(gap[1])
+                for spelling in spellings
+                if (is_same := _is_as_spelled(spelling, tokens[last])) or is_plain
+            }
             if listed := [entry for key in keys for entry in entries.get(key, ())]:
                 found.append(Phrase(last, _as_lemmas(listed)))
-            keys, heads = [key for key in keys if key in starts], [] if gap[1] else heads
+            keys = {key: is_plain for key, is_plain in keys.items() if key in starts}
+            heads = [] if gap[1] else heads
             word = tokens[last].form
             if 1 < last - first <= LONGEST_GAP + 1 and may_be_particle(
                 word, text, tokens[last].end
@@ -212,6 +220,10 @@ class OutcomeLister:
         heads = [spelling for spelling in spellings if spelling in multiwords.starts]
         # A figure needs no sense of its own.
         return _Form(lemmas if any(map(str.isalpha, form)) else (), spellings, heads, multiwords)
+
+
+def _is_as_spelled(spelling: str, token: WordToken) -> bool:
+    return spelling in (token.form, f"{token.form}.")
 
 
 def _as_lemmas(entries: Sequence[str]) -> Lemmas:

@@ -35,9 +35,9 @@ CALIBRATION_PIECES = 100_000
 @dataclass(frozen=True)
 class Plan:
     pieces: int  # How many the student reads.
-    layers: int = 3
+    layers: int = 2
     heads: int = 12
-    inner_width: int = 768  # Of each layer's feed-forward part.
+    inner_width: int = 512  # Of each layer's feed-forward part.
     window: int = 126
     overlap: int = 12
     seed: int = 0

@@ -16,6 +16,7 @@ from polyseme.parts.states import TopicSums, span_means
 from polyseme.threads import in_batches
 
 WINDOWS_A_TABLE = 32
+CAUTION = 0.82
 FITTED = [name for name in Weights._fields if name != "defined_bias"]  # That needs senses held out.
 
 
@@ -67,11 +68,12 @@ def cautious(weights: Weights) -> Weights:
     that no sense fits, and most compounds.
     """
     return weights._replace(
-        scale=round(0.9 * weights.scale, 2),
-        prior_weight=round(0.8 * weights.prior_weight, 2),
-        missing_bias=round(weights.missing_bias + 1.3, 2),
-        supplement_bias=round(weights.supplement_bias + 0.7, 2),
-        multiword_bias=round(weights.multiword_bias - 0.5, 2),
+        scale=round(CAUTION * weights.scale, 2),
+        prior_weight=round(CAUTION * weights.prior_weight, 2),
+        topic_weight=round(CAUTION * weights.topic_weight, 2),
+        missing_bias=round(weights.missing_bias + 2.3, 2),
+        supplement_bias=round(weights.supplement_bias + 1.3, 2),
+        multiword_bias=round(weights.multiword_bias + 0.4, 2),
     )
 
 

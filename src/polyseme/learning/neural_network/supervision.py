@@ -29,7 +29,7 @@ class Recipe:
     base: str = "sentence-transformers/all-MiniLM-L12-v2"
     definition_encoder: str | None = None  # By default the model that learns from the labels.
     teacher: str | None = None  # A larger model, which then learns from them in place of `base`,
-    pieces: int = 150_000_000  # and teaches it on this much raw text.
+    pieces: int = 65_000_000  # and teaches it on this much raw text.
     epochs: float = 5
     rate: float = 2.5e-4
     batch_pieces: int = 2048
