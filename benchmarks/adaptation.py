@@ -33,7 +33,7 @@ def model_labelled(domain):
     )
     return [
         Document(text, spans=(Span(mark.start, mark.end, mark.lemma, mark.pos, mark.senses),))
-        for text, (mark,), _ in found
+        for text, (mark,), *_ in found
     ]
 
 
