@@ -14,7 +14,7 @@ from polyseme.storage.part import Part
 
 FILE = "domain.npz"
 PRIOR_COUNT = 40.0  # The general distribution weighs as much as this many uses in the domain.
-COUNTS_WEIGHT = 0.5  # Below 1, since the sentence itself already tells much of its domain.
+COUNTS_WEIGHT = 0.25  # Below 1, since the sentence itself already tells much of its domain.
 EVEN_COUNT = 10.0  # Uses that are spread evenly over a lemma's senses, before its counts score.
 GENERAL_SKEW = 0.7
 
