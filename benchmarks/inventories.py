@@ -51,7 +51,7 @@ def supplement(kind):
     tagged = default.with_inventory("modern").tag_many(lesson.text for lesson in chosen)
     hits = [
         any(w.start == mark.start and w.sense.key in mark.senses for w in words)
-        for (_, (mark,), _), words in zip(chosen, tagged, strict=True)
+        for (_, (mark,), *_), words in zip(chosen, tagged, strict=True)
     ]
     return f"`written/{kind}.dev`", len(hits), 100 * float(np.mean(hits))
 

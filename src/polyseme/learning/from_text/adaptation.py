@@ -67,8 +67,9 @@ def tag_sample(shard: Path, since: float, until: float, out: Path) -> None:
     for word in _default_model().tag(text, "fast", workers=1):
         if len(word.ranking) < 2 or not word.sense or not word.confidence:
             continue
+        mass = sum(share for _, share in word.ranking)  # So that each use counts as one.
         for sense, share in word.ranking:
-            counts[sense.key] += share
+            counts[sense.key] += share / mass
         while end <= word.start:
             start, end = next(spans)
         best, _ = examples.get(word.sense.key, (0.0, ""))
